@@ -1,0 +1,183 @@
+"""Turns texts into unit vectors, with a local model or with OpenAI's API."""
+
+from __future__ import annotations
+
+import asyncio
+import os
+import threading
+import time
+from collections.abc import Awaitable, Callable, Sequence
+from concurrent.futures import Future
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from openai import AsyncOpenAI
+
+Vectors = NDArray[np.float32]
+
+DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
+DOWNLOAD_WAIT_SECONDS = 5.0
+
+_WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model.onnx")
+_MAX_TOKENS = 256
+_LOCAL_BATCH = 32
+# The API takes 8,192 tokens a text and 300,000 a request, and a token is at least one byte.
+_MAX_BYTES = 2_000
+_API_BATCH = 128
+
+
+class Embedder(Protocol):
+    name: str
+    """Identifies the model: stored vectors are used only under the same name."""
+
+    async def embed(self, texts: Sequence[str]) -> Vectors:
+        """One row of length 1 for each text."""
+
+
+class LocalEmbedder:
+    """A mean-pooled sentence model in ONNX form, from the Hugging Face hub or a folder, on one CPU thread."""
+
+    def __init__(self, model: str = DEFAULT_MODEL) -> None:
+        self.name = model
+        self._loading: Future[_Model] | None = None
+        self._download_began: float | None = None
+
+    async def load(self) -> None:
+        """Get the model ready, however long its download takes. Optional: `embed` loads it too."""
+        await asyncio.wrap_future(self._start())
+
+    async def embed(self, texts: Sequence[str]) -> Vectors:
+        """Raises TimeoutError once a download has taken DOWNLOAD_WAIT_SECONDS. The download carries on."""
+        loading = self._start()
+        while not loading.done():
+            if self._download_began and time.monotonic() - self._download_began > DOWNLOAD_WAIT_SECONDS:
+                raise TimeoutError(f"The embedding model {self.name} is still downloading.")
+            await asyncio.sleep(0.01)
+        model = loading.result()
+        return _unit([await asyncio.to_thread(model.embed, batch) for batch in _batches(texts, _LOCAL_BATCH)])
+
+    def _start(self) -> Future[_Model]:
+        if self._loading is None or (self._loading.done() and self._loading.exception()):
+            self._loading = Future()
+            self._loading.set_running_or_notify_cancel()
+            # A daemon, so that a download that hangs cannot keep the process from exiting.
+            threading.Thread(target=self._load, args=(self._loading,), name="embedding-model", daemon=True).start()
+        return self._loading
+
+    def _load(self, loading: Future[_Model]) -> None:
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+        os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+        try:
+            loading.set_result(_Model(*self._files()))
+        except Exception as error:
+            loading.set_exception(error)
+
+    def _files(self) -> tuple[Path, Path]:
+        folder = Path(self.name).expanduser()
+        found = _model_files(folder.joinpath) if folder.is_dir() else self._hub_files()
+        if found is None:
+            raise FileNotFoundError(f"The embedding model {self.name} needs tokenizer.json and one of {_WEIGHTS}.")
+        return found
+
+    def _hub_files(self) -> tuple[Path, Path] | None:
+        from huggingface_hub import hf_hub_download, try_to_load_from_cache
+        from huggingface_hub.errors import RemoteEntryNotFoundError
+
+        def cached(file: str) -> Path | None:
+            path = try_to_load_from_cache(self.name, file)
+            return Path(path) if isinstance(path, str) else None
+
+        def download(file: str) -> Path | None:
+            try:
+                return Path(hf_hub_download(self.name, file))
+            except RemoteEntryNotFoundError:
+                return None
+
+        if found := _model_files(cached):
+            return found
+        self._download_began = self._download_began or time.monotonic()
+        return _model_files(download)
+
+
+def _model_files(locate: Callable[[str], Path | None]) -> tuple[Path, Path] | None:
+    def first(*files: str) -> Path | None:
+        return next((path for path in map(locate, files) if path and path.is_file()), None)
+
+    tokenizer, weights = first("tokenizer.json"), first(*_WEIGHTS)
+    return (tokenizer, weights) if tokenizer and weights else None
+
+
+class _Model:
+    def __init__(self, tokenizer: Path, weights: Path) -> None:
+        import onnxruntime  # type: ignore[import-untyped]
+        from tokenizers import Tokenizer
+
+        self._tokenizer = Tokenizer.from_file(str(tokenizer))
+        self._tokenizer.enable_truncation(_MAX_TOKENS)
+        self._tokenizer.no_padding()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.enable_cpu_mem_arena = False
+        self._session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+        self._inputs = [each.name for each in self._session.get_inputs()]
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        # One at a time: a quantised model scales a batch as a whole, so a text's vector would depend on its neighbours.
+        return np.array([self._embed(text) for text in texts], dtype=np.float32)
+
+    def _embed(self, text: str) -> Vectors:
+        ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)
+        feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        tokens: Vectors = self._session.run(None, {name: feed[name] for name in self._inputs})[0][0]
+        return np.asarray(tokens.mean(axis=0))
+
+
+class OpenAIEmbedder:
+    """Embeddings from OpenAI or Azure OpenAI, where `model` is the deployment.
+
+    `on_usage(model, prompt tokens, seconds, ok)` is awaited after every call, failed ones too.
+    """
+
+    def __init__(
+        self,
+        client: AsyncOpenAI,
+        model: str,
+        on_usage: Callable[[str, int | None, float, bool], Awaitable[None]] | None = None,
+    ) -> None:
+        self.name = model
+        self._client = client
+        self._on_usage = on_usage
+
+    async def embed(self, texts: Sequence[str]) -> Vectors:
+        return _unit([await self._call(batch) for batch in _batches(texts, _API_BATCH)])
+
+    async def _call(self, texts: list[str]) -> Vectors:
+        began, tokens, ok = time.monotonic(), None, False
+        try:
+            response = await self._client.embeddings.create(model=self.name, input=texts)
+            tokens = response.usage.prompt_tokens if response.usage else None
+            rows = {item.index: item.embedding for item in response.data}
+            vectors = np.array([rows[index] for index in range(len(texts))], dtype=np.float32)
+            ok = True
+            return vectors
+        finally:
+            if self._on_usage:
+                await self._on_usage(self.name, tokens, time.monotonic() - began, ok)
+
+
+def _batches(texts: Sequence[str], size: int) -> list[list[str]]:
+    """Texts as every model accepts them: valid UTF-8, not empty and not too long."""
+    cut = [text.encode(errors="replace")[:_MAX_BYTES].decode(errors="ignore") or " " for text in texts]
+    return [cut[start : start + size] for start in range(0, len(cut), size)]
+
+
+def _unit(batches: list[Vectors]) -> Vectors:
+    if not batches:
+        return np.zeros((0, 0), dtype=np.float32)
+    vectors = np.concatenate(batches)
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-12)
+    return vectors

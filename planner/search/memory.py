@@ -1,0 +1,76 @@
+"""The memory store: embeds each text once, and shields its callers from an embedder that fails."""
+
+import asyncio
+import hashlib
+import logging
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from planner.search.embedders import Embedder, Vectors
+from planner.search.store import Store
+
+log = logging.getLogger(__name__)
+
+RETRY_SECONDS = 30.0
+TIMEOUT_SECONDS = 15.0
+_BATCH = 128
+
+
+class Memory:
+    """Vectors keyed by model and text, in RAM or in the file at `path`.
+
+    Both methods give None when embeddings cannot be had. After a failure the embedder rests for RETRY_SECONDS.
+    """
+
+    def __init__(self, embedder: Embedder | None, path: Path | None = None) -> None:
+        self.embedder = embedder
+        self._store = Store(path)
+        self._failed_at: float | None = None
+
+    async def remember(self, texts: Sequence[str]) -> Vectors | None:
+        """Stored vectors, one row a text. Only new texts are embedded."""
+        if self.embedder is None:
+            return None
+        keys = await asyncio.to_thread(_keys, self.embedder.name, texts)
+        known = await asyncio.to_thread(self._store.get, keys)
+        missing = [(key, text) for key, text in dict(zip(keys, texts, strict=True)).items() if key not in known]
+        for start in range(0, len(missing), _BATCH):
+            batch = dict(missing[start : start + _BATCH])
+            vectors = await self.embed(list(batch.values()))
+            if vectors is None:
+                return None
+            fresh = {key: vector.tobytes() for key, vector in zip(batch, vectors, strict=True)}
+            await asyncio.to_thread(self._store.put, fresh)
+            known |= fresh
+        joined = np.frombuffer(b"".join(known[key] for key in keys), dtype=np.float32)
+        return joined.reshape(len(keys), -1 if keys else 0)
+
+    async def embed(self, texts: Sequence[str]) -> Vectors | None:
+        """Vectors that are not stored, for people's own words."""
+        if self.embedder is None or (self._failed_at and time.monotonic() - self._failed_at < RETRY_SECONDS):
+            return None
+        try:
+            async with asyncio.timeout(TIMEOUT_SECONDS):
+                vectors = np.asarray(await self.embedder.embed(texts), dtype=np.float32)
+            if vectors.ndim != 2 or len(vectors) != len(texts) or not np.isfinite(vectors).all():
+                raise ValueError("An embedder must give one row of finite numbers for each text.")
+        except Exception as error:
+            if self._failed_at is None:
+                log.warning(
+                    "Embeddings from %s cannot be had (%s). Keyword search carries on.",
+                    self.embedder.name,
+                    type(error).__name__,
+                )
+            self._failed_at = time.monotonic()
+            return None
+        if self._failed_at is not None:
+            log.info("Embeddings from %s are back.", self.embedder.name)
+            self._failed_at = None
+        return vectors
+
+
+def _keys(model: str, texts: Sequence[str]) -> list[bytes]:
+    return [hashlib.sha256(f"{model}\0{text}".encode(errors="surrogatepass")).digest() for text in texts]

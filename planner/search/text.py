@@ -1,0 +1,42 @@
+"""Splits names into words, text into terms, and goals into clauses."""
+
+import re
+from functools import lru_cache
+
+from Stemmer import Stemmer  # type: ignore[import-not-found]
+
+MAX_CLAUSES = 16
+
+_STOP_WORDS = """
+a about additionally after again all also am an and any are as at be because been before being both but by can could d
+did do does each either finally for from furthermore had has have he hello her here hey hi him his how i if in into is
+it its just kindly lastly let like ll m may me might moreover must my need of on once or our please re s shall she
+should so some such t than thank thanks that the their them then there these they this those to too us ve very want was
+we were what when where whether which while who whom whose why will with would you your
+"""
+_STOP = frozenset(_STOP_WORDS.split())
+_WORD = re.compile(r"[^\W_]+")
+_WORD_BREAK = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|[_.\-]+")
+_CLAUSE_BREAK = re.compile(r"(?<=[.?!;])\s|\n|\s(?:and then|and also|as well as|after that|then|and)\b,?", re.I)
+
+
+def words(name: str) -> str:
+    """An identifier as words: `web.getHTTPStatus` gives `web get HTTP Status`."""
+    return _WORD_BREAK.sub(" ", name)
+
+
+def terms(text: str) -> list[str]:
+    """The stemmed content words of a text, in order."""
+    return [_stem(word) for word in _WORD.findall(words(text).lower()) if word not in _STOP]
+
+
+def clauses(goal: str) -> list[str]:
+    """The parts of a goal that may each ask for a function. Neighbours are joined to stay within MAX_CLAUSES."""
+    parts = list(dict.fromkeys(part.strip(", \t\r") for part in _CLAUSE_BREAK.split(goal) if terms(part)))
+    size = 1 + (len(parts) - 1) // MAX_CLAUSES or 1
+    return [" ".join(parts[start : start + size]) for start in range(0, len(parts), size)]
+
+
+@lru_cache(maxsize=20_000)
+def _stem(word: str) -> str:
+    return str(Stemmer("english", 0).stemWord(word))  # a stemmer must not be shared between threads
