@@ -1,0 +1,1 @@
+"""The example company, a stand-in Slack, a mailbox and the browser page in front of them."""

@@ -1,0 +1,230 @@
+"""The Web API methods, each from its arguments to its answer."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from bot.demo.standin.blocks import Json
+from bot.demo.standin.model import BOT_ID, Message, SlackError, User
+from bot.demo.standin.workspace import Workspace
+
+T = TypeVar("T")
+
+TRIGGER_SECONDS = 3
+RESPONSE_USES = 5
+RESPONSE_SECONDS = 30 * 60
+
+
+@dataclass
+class _Response:
+    user_id: str
+    channel: str
+    source: Message | None
+    expires: float
+    uses: int = 0
+
+
+class Api:
+    def __init__(self, space: Workspace) -> None:
+        self._space = space
+        self._triggers: dict[str, tuple[str, float]] = {}
+        self._responses: dict[str, _Response] = {}
+        self.methods: dict[str, tuple[Callable[[Json], Json], str | None]] = {  # with the scope that each needs
+            "auth.test": (self._auth_test, None),
+            "agents.sessions.setStatus": (self._set_status, "assistant:write"),
+            "chat.postMessage": (self._post, "chat:write"),
+            "chat.postEphemeral": (self._post_ephemeral, "chat:write"),
+            "chat.update": (self._update, "chat:write"),
+            "chat.delete": (self._delete, "chat:write"),
+            "conversations.open": (self._open, "im:write"),
+            "conversations.info": (self._info, None),
+            "conversations.history": (self._history, None),
+            "conversations.replies": (self._replies, None),
+            "users.info": (lambda args: {"user": self._profile(self._user(args["user"]))}, "users:read"),
+            "users.list": (self._users, "users:read"),
+            "users.lookupByEmail": (self._by_email, "users:read.email"),
+            "views.open": (self._open_view, None),
+            "views.update": (self._update_view, None),
+            "views.publish": (self._publish, None),
+        }
+
+    def call(self, method: str, args: Json) -> Json:
+        if method not in self.methods:
+            self._space.refuse("unknown_method", [f"the stand-in has no {method}"])
+        answer, scope = self.methods[method]
+        if scope:
+            self._need(scope)
+        try:
+            return answer(args)
+        except (KeyError, ValueError) as error:
+            self._space.refuse("invalid_arguments", [f"{method} has a missing or unreadable argument: {error}"])
+
+    def new_trigger(self, user_id: str) -> str:
+        trigger = self._space.new_id("trigger.")
+        self._triggers[trigger] = (user_id, time.monotonic() + TRIGGER_SECONDS)
+        return trigger
+
+    def new_response(self, user_id: str, channel: str, source: Message | None = None) -> str:
+        """The last part of a response_url."""
+        key = self._space.new_id("R")
+        self._responses[key] = _Response(user_id, channel, source, time.monotonic() + RESPONSE_SECONDS)
+        return key
+
+    def respond(self, key: str, args: Json) -> None:
+        response = self._responses.get(key)
+        if response is None or time.monotonic() > response.expires:
+            self._space.refuse("expired_url", ["a response_url works for 30 minutes"])
+        response.uses += 1
+        if response.uses > RESPONSE_USES:
+            self._space.refuse("used_url", [f"a response_url works {RESPONSE_USES} times"])
+        if response.source and args.get("delete_original"):
+            self._space.delete(response.source)
+        elif response.source and args.get("replace_original", True):
+            self._space.edit(response.source, args)
+        else:
+            self.reply(response.user_id, response.channel, args)
+
+    def reply(self, user_id: str, channel: str, args: Json) -> Message:
+        """Answer a command or a click, privately unless asked otherwise."""
+        return self._space.post(channel, args, None if args.get("response_type") == "in_channel" else user_id)
+
+    def _need(self, scope: str) -> None:
+        if scope not in self._space.scopes:
+            raise SlackError("missing_scope", needed=scope, provided=",".join(sorted(self._space.scopes)))
+
+    def _user(self, user_id: str) -> User:
+        if user_id not in self._space.users:
+            raise SlackError("user_not_found")
+        return self._space.users[user_id]
+
+    def _channel(self, channel: str, access: str | None = None) -> str:
+        """Only chat.postMessage takes a person's id for a channel."""
+        if self._space.place(channel) != channel:
+            raise SlackError("channel_not_found")
+        if access:
+            self._need(f"{'im' if self._space.is_dm(channel) else 'channels'}:{access}")
+        return channel
+
+    def _own(self, args: Json, refusal: str) -> Message:
+        message = self._space.message(self._channel(args["channel"]), args["ts"])
+        if message is None or message.ephemeral_to:
+            raise SlackError("message_not_found")
+        if message.user != self._space.bot_user_id:
+            raise SlackError(refusal)
+        return message
+
+    def _auth_test(self, args: Json) -> Json:
+        names = {"url": "https://standin.invalid/", "team": "Stand-in", "user": "deskhand"}
+        return names | {"team_id": self._space.team_id, "user_id": self._space.bot_user_id, "bot_id": BOT_ID}
+
+    def _set_status(self, args: Json) -> Json:
+        if args["status"] not in ("processing", "active", "suspended", "closed"):
+            raise ValueError("status")
+        self._space.statuses[self._channel(args["channel_id"]), args.get("thread_ts")] = args["status"]
+        self._space.changed()
+        return {}
+
+    def _post(self, args: Json) -> Json:
+        message = self._space.post(self._space.place(args["channel"]), args)
+        return {"channel": message.channel, "ts": message.ts, "message": self._space.wire(message)}
+
+    def _post_ephemeral(self, args: Json) -> Json:
+        channel, user = self._space.place(args["channel"]), self._user(args["user"])
+        if self._space.is_dm(channel) and channel != self._space.dm(user.id):
+            raise SlackError("user_not_in_channel")
+        return {"message_ts": self._space.post(channel, args, user.id).ts}
+
+    def _update(self, args: Json) -> Json:
+        message = self._own(args, "cant_update_message")
+        if len(args.get("text") or "") > 4000:
+            self._space.refuse("msg_too_long", ["chat.update takes 4000 characters of text"])
+        self._space.edit(message, args)
+        return {"channel": message.channel, "ts": message.ts, "message": self._space.wire(message)}
+
+    def _delete(self, args: Json) -> Json:
+        message = self._own(args, "cant_delete_message")
+        self._space.delete(message)
+        return {"channel": message.channel, "ts": message.ts}
+
+    def _open(self, args: Json) -> Json:
+        user = self._user(args["users"])
+        if user.deleted or user.is_bot:
+            raise SlackError("user_disabled" if user.deleted else "cannot_dm_bot")
+        return {"channel": {"id": self._space.dm(user.id)}}
+
+    def _info(self, args: Json) -> Json:
+        channel_id = self._channel(args["channel"], "read")
+        if self._space.is_dm(channel_id):
+            return {"channel": {"id": channel_id, "is_im": True, "user": channel_id[1:]}}
+        channel = self._space.channels[channel_id]
+        flags = {"is_channel": True, "is_im": False, "is_mpim": False, "is_private": False, "is_member": True}
+        return {"channel": {"id": channel.id, "name": channel.name, "is_ext_shared": channel.is_ext_shared, **flags}}
+
+    def _history(self, args: Json) -> Json:
+        messages = self._space.messages(self._channel(args["channel"], "history"))
+        return self._listing([m for m in reversed(messages) if not m.thread_ts], args)
+
+    def _replies(self, args: Json) -> Json:
+        channel = self._channel(args["channel"], "history")
+        parent, replies = self._space.message(channel, args["ts"]), self._space.threads.get((channel, args["ts"]), [])
+        if parent is None and not replies:
+            raise SlackError("thread_not_found")
+        return self._listing([parent, *replies] if parent else replies, args)
+
+    def _listing(self, messages: list[Message], args: Json) -> Json:
+        oldest, latest = float(args.get("oldest") or 0), float(args.get("latest") or "inf")
+        ends = (oldest, latest) if args.get("inclusive") else ()
+        wanted = [m for m in messages if not m.ephemeral_to and (oldest < float(m.ts) < latest or float(m.ts) in ends)]
+        page, more = _page(wanted, args)
+        metadata = bool(args.get("include_all_metadata"))
+        return {"messages": [self._space.wire(message, metadata=metadata) for message in page], **more}
+
+    def _profile(self, user: User) -> Json:
+        profile = {"real_name": user.name, "display_name": user.name}
+        if user.email and "users:read.email" in self._space.scopes:
+            profile["email"] = user.email
+        flags = {"is_bot": user.is_bot, "is_restricted": user.is_restricted, "deleted": user.deleted}
+        names = {"id": user.id, "team_id": user.team_id, "name": user.name, "real_name": user.name}
+        return {**names, **flags, "profile": profile, **({"tz": user.tz} if user.tz else {})}
+
+    def _members(self) -> list[User]:
+        return [user for user in self._space.users.values() if user.team_id == self._space.team_id]
+
+    def _users(self, args: Json) -> Json:
+        page, more = _page(self._members(), args)
+        return {"members": [self._profile(user) for user in page], **more}
+
+    def _by_email(self, args: Json) -> Json:
+        for user in self._members():
+            if user.email and user.email.lower() == args["email"].lower() and not user.deleted:
+                return {"user": self._profile(user)}
+        raise SlackError("users_not_found")
+
+    def _open_view(self, args: Json) -> Json:
+        if args["trigger_id"] not in self._triggers:
+            self._space.refuse("exchanged_trigger_id", ["a trigger_id works once"])
+        user_id, expires = self._triggers.pop(args["trigger_id"])
+        if time.monotonic() > expires:
+            self._space.refuse("expired_trigger_id", [f"a trigger_id works for {TRIGGER_SECONDS} s"])
+        return {"view": self._space.show(user_id, "modal", args["view"]).wire()}
+
+    def _update_view(self, args: Json) -> Json:
+        view = self._space.views.get(args["view_id"])
+        if view is None:
+            raise SlackError("not_found")
+        if args.get("hash", view.hash) != view.hash:
+            raise SlackError("hash_conflict")
+        return {"view": self._space.show(view.user, view.body["type"], args["view"], view).wire()}
+
+    def _publish(self, args: Json) -> Json:
+        user = self._user(args["user_id"])
+        return {"view": self._space.show(user.id, "home", args["view"], self._space.home(user.id)).wire()}
+
+
+def _page(items: Sequence[T], args: Json) -> tuple[Sequence[T], Json]:
+    """Like Slack's, a page may be shorter than the limit asked for."""
+    start = int(args.get("cursor") or 0)
+    end = start + min(int(args.get("limit") or 100), 200)
+    more = end < len(items)
+    return items[start:end], {"has_more": more, "response_metadata": {"next_cursor": str(end) if more else ""}}

@@ -1,0 +1,94 @@
+"""The things in a stand-in workspace."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from bot.demo.standin.blocks import Json, buttons, unescape, visible
+
+TEAM_ID = "T0STANDIN"
+APP_ID = "A0DESKHAND"
+BOT_ID = "B0DESKHAND"
+
+
+class SlackError(Exception):
+    """One of Slack's error codes, with any further fields of its answer."""
+
+    def __init__(self, code: str, **fields: object) -> None:
+        super().__init__(code)
+        self.code = code
+        self.fields = fields
+
+
+class Call(NamedTuple):
+    method: str
+    args: Json
+
+
+@dataclass
+class User:
+    id: str
+    name: str
+    email: str | None = None
+    tz: str | None = None
+    team_id: str = TEAM_ID
+    is_bot: bool = False
+    is_restricted: bool = False
+    deleted: bool = False
+
+
+@dataclass
+class Channel:
+    id: str
+    name: str
+    is_ext_shared: bool = False
+
+
+@dataclass(eq=False)
+class Message:
+    """A message, which an update changes in place."""
+
+    channel: str
+    ts: str
+    thread_ts: str | None
+    user: str
+    text: str
+    blocks: list[Json] = field(default_factory=list)
+    metadata: Json | None = None
+    ephemeral_to: str | None = None
+    edits: int = 0
+    earlier_blocks: list[list[Json]] = field(default_factory=list, repr=False)
+
+    @property
+    def plain(self) -> str:
+        return "\n".join(visible(self.blocks)) if self.blocks else unescape(self.text)
+
+    @property
+    def buttons(self) -> list[str]:
+        return [label for label, _, _ in buttons(self.blocks)]
+
+
+@dataclass(eq=False)
+class View:
+    """A modal or a Home tab, which an update changes in place."""
+
+    id: str
+    user: str
+    body: Json
+    hash: str
+    errors: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def blocks(self) -> list[Json]:
+        return list(self.body["blocks"])
+
+    @property
+    def plain(self) -> str:
+        return "\n".join([*visible([self.body.get("title"), self.blocks]), *self.errors.values()])
+
+    @property
+    def buttons(self) -> list[str]:
+        return [label for label, _, _ in buttons(self.blocks)]
+
+    def wire(self) -> Json:
+        defaults = {"private_metadata": "", "callback_id": "", "state": {"values": {}}}
+        return defaults | self.body | {"id": self.id, "hash": self.hash, "team_id": TEAM_ID, "app_id": APP_ID}

@@ -1,0 +1,168 @@
+"""The stand-in as people use it: messages, the slash command, buttons and forms."""
+
+import time
+from collections.abc import Mapping
+from datetime import date
+from typing import Any
+
+from bot.demo.standin import blocks as kit
+from bot.demo.standin.blocks import Json
+from bot.demo.standin.model import APP_ID, Message, View
+from bot.demo.standin.server import Server
+
+_FIELDS = {  # for each kind of input: where its first value is, and where a submission carries its value
+    "plain_text_input": ("initial_value", "value"),
+    "datepicker": ("initial_date", "selected_date"),
+    "users_select": ("initial_user", "selected_user"),
+    "static_select": ("initial_option", "selected_option"),
+    "radio_buttons": ("initial_option", "selected_option"),
+}
+
+
+class Slack(Server):
+    """A Slack workspace with one app in it, served on loopback inside `async with`.
+
+    Each act returns once the app has acknowledged it. An event that is not acknowledged in time is retried in the
+    background. A command, click or submission is not: as in Slack the person sees an error, here a SlackError.
+    """
+
+    async def say(
+        self, user_id: str, text: str, channel: str | None = None, thread_ts: str | None = None, **extra: Any
+    ) -> Message:
+        """Post wire text as a person, in their direct messages unless a channel is given."""
+        team = self.users[user_id].team_id
+        message = self.add(Message(self.place(channel or user_id), self.new_ts(), thread_ts, user_id, text))
+        event = self.wire(message) | {"channel": message.channel, "event_ts": message.ts}
+        event |= {"team": team, "user_team": team}
+        is_dm = self.is_dm(message.channel)
+        if not is_dm and any(f"<@{self.bot_user_id}{end}" in text for end in ">|"):
+            await self.deliver_event(event | extra | {"type": "app_mention"})
+        await self.deliver_event(event | {"channel_type": "im" if is_dm else "channel"} | extra)
+        return message
+
+    async def open_home(self, user_id: str, tab: str = "home") -> None:
+        event = {"type": "app_home_opened", "user": user_id, "channel": self.dm(user_id), "tab": tab}
+        await self.deliver_event(event | {"event_ts": self.new_ts()})
+
+    async def deliver_event(self, event: Json, event_id: str | None = None, retry_num: int = 0) -> bool:
+        """Send any event, and say whether the first attempt was acknowledged."""
+        channel = self.channels.get(str(event.get("channel")))
+        installation = {"enterprise_id": None, "team_id": self.team_id, "user_id": self.bot_user_id, "is_bot": True}
+        payload = {
+            "type": "event_callback",
+            "team_id": self.team_id,
+            "api_app_id": APP_ID,
+            "event": event,
+            "event_id": event_id or f"Ev{self.new_ts().replace('.', '')}",
+            "event_time": int(time.time()),
+            "authorizations": [installation | {"is_enterprise_install": False}],
+            "is_ext_shared_channel": bool(channel and channel.is_ext_shared),
+        }
+        return await self._send_event(payload, retry_num)
+
+    async def command(self, user_id: str, text: str, channel: str | None = None) -> Message | None:
+        """Type `/deskhand text`. Returns the message that the ack carried, if any."""
+        channel = self.place(channel or user_id)
+        payload = {
+            "command": "/deskhand",
+            "text": text,
+            "team_id": self.team_id,
+            "api_app_id": APP_ID,
+            "user_id": user_id,
+            "user_name": self.users[user_id].name,
+            "channel_id": channel,
+            "channel_name": "directmessage" if self.is_dm(channel) else self.channels[channel].name,
+            "trigger_id": self._api.new_trigger(user_id),
+            "response_url": self._response_url(self._api.new_response(user_id, channel)),
+        }
+        ack = await self._send("slash_commands", payload)
+        return self._api.reply(user_id, channel, ack) if ack.get("text") or ack.get("blocks") else None
+
+    async def click(self, user_id: str, target: Message | View, label: str, nth: int = 0) -> None:
+        """Press the nth button with this label. One that an edit has removed still works, as on a stale screen."""
+        versions = [target.blocks, *(reversed(target.earlier_blocks) if isinstance(target, Message) else [])]
+        for blocks in versions:
+            if found := [button for button in kit.buttons(blocks) if button[0] == label][nth:]:
+                break
+        else:
+            raise LookupError(f"There is no button {label!r} among {target.buttons} under {target.plain!r}")
+        _, block, button = found[0]
+        action = button | {"block_id": block["block_id"], "action_ts": self.new_ts()}
+        payload = self._interaction("block_actions", user_id) | {"actions": [action], "state": {"values": {}}}
+        if isinstance(target, View):
+            payload |= {"container": {"type": "view", "view_id": target.id}, "view": target.wire()}
+        else:
+            container = {"type": "message", "message_ts": target.ts, "channel_id": target.channel}
+            thread = {"thread_ts": target.thread_ts} if target.thread_ts else {}
+            payload["container"] = {**container, **thread, "is_ephemeral": bool(target.ephemeral_to)}
+            name = "directmessage" if self.is_dm(target.channel) else self.channels[target.channel].name
+            payload["channel"] = {"id": target.channel, "name": name}
+            payload["response_url"] = self._response_url(self._api.new_response(user_id, target.channel, target))
+            if not target.ephemeral_to:
+                payload["message"] = self.wire(target) | {"blocks": blocks}
+        await self._send("interactive", payload)
+
+    async def submit(self, user_id: str, values: Mapping[str, Any] | None = None) -> Json:
+        """Fill in the person's open modal, by action_id or block_id, and submit it. Returns the ack's body.
+
+        Inputs that are left out keep their initial value. An option is named by its value or label. What Slack's
+        client would stop, such as an empty required input, comes back as errors and never reaches the app.
+        """
+        view = self.modal(user_id)
+        if view is None:
+            raise LookupError(f"{user_id} has no open modal")
+        state, errors = _fill(view, values or {})
+        ack: Json = {"response_action": "errors", "errors": errors}
+        if not errors:
+            submitted = {"view": view.wire() | {"state": {"values": state}}, "response_urls": []}
+            ack = await self._send("interactive", self._interaction("view_submission", user_id) | submitted)
+        match ack.get("response_action"):
+            case "errors":
+                if stray := ack["errors"].keys() - state.keys():
+                    self.violations.append(f"errors name blocks that are not inputs: {sorted(stray)}")
+                view.errors = ack["errors"]
+                self.changed()
+            case "update" | "push":
+                self.show(user_id, "modal", ack.get("view"), view)
+            case _ if self.modal(user_id) is view:
+                self.close_modal(user_id)
+        return ack
+
+    def _interaction(self, kind: str, user_id: str) -> Json:
+        user = self.users[user_id]
+        return {
+            "type": kind,
+            "api_app_id": APP_ID,
+            "team": {"id": self.team_id, "domain": "standin"},
+            "user": {"id": user.id, "username": user.name, "name": user.name, "team_id": user.team_id},
+            "trigger_id": self._api.new_trigger(user_id),
+        }
+
+
+def _fill(view: View, values: Mapping[str, Any]) -> tuple[Json, dict[str, str]]:
+    """A modal's state with these values in it, and the errors that Slack's client would show."""
+    inputs = [block for block in view.blocks if block["type"] == "input"]
+    names = {name for block in inputs for name in (block["block_id"], block["element"]["action_id"])}
+    if unknown := values.keys() - names:
+        raise LookupError(f"The modal has no input {sorted(unknown)}, only {sorted(names)}")
+    state, errors = {}, {}
+    for block in inputs:
+        block_id, element = block["block_id"], block["element"]
+        initial, field = _FIELDS[element["type"]]
+        value = values.get(block_id, values.get(element["action_id"], element.get(initial))) or None
+        if value and field == "selected_date":
+            value = date.fromisoformat(str(value)).isoformat()
+        elif value and field == "selected_option":
+            chosen = [option for option in kit.options(element) if value in (option, option["value"])]
+            chosen += [option for option in kit.options(element) if value in kit.visible(option["text"])]
+            if not chosen:
+                raise LookupError(f"{block_id} has no option {value!r}")
+            value = chosen[0]
+        if value is None and not block.get("optional"):
+            errors[block_id] = "Please complete this required field."
+        elif value and field == "value":
+            least, most = element.get("min_length", 0), element.get("max_length", 3000)
+            if not least <= len(value) <= most:
+                errors[block_id] = f"Please enter between {least} and {most} characters."
+        state[block_id] = {element["action_id"]: {"type": element["type"], field: value}}
+    return state, errors
