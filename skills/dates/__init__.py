@@ -1,0 +1,7 @@
+"""Date phrases as people type them in chat. A phrase is read whole, or answered with a question."""
+
+from skills.dates.finder import find
+from skills.dates.grammar import read
+from skills.dates.period import Part, Period, Reference, Span, Unclear, describe
+
+__all__ = ["Part", "Period", "Reference", "Span", "Unclear", "describe", "find", "read"]
