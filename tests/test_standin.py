@@ -1,21 +1,24 @@
 """The stand-in Slack, the mailbox and the demo's page, driven against a toy Bolt app."""
 
 import asyncio
+import shutil
 import ssl
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from email.message import EmailMessage
 
 import aiosmtplib
 import pytest
 import trustme
-from aiohttp.test_utils import TestServer
+from aiohttp.test_utils import TestClient, TestServer
 from aiosmtpd.smtp import AuthResult
+from playwright.async_api import async_playwright, expect
 from slack_bolt.adapter.socket_mode.async_handler import AsyncSocketModeHandler
 from slack_bolt.async_app import AsyncApp
 from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_client import AsyncWebClient
 
 from bot.demo.mailbox import Mailbox
+from bot.demo.page import Persona, page, to_wire
 from bot.demo.standin import Channel, Slack, SlackError, User
 
 
@@ -193,6 +196,16 @@ async def test_forms(slack, heard, client):
     assert state["who"]["selected_user"] == "U2"
 
 
+async def test_a_trigger_expires(slack, monkeypatch):
+    monkeypatch.setattr("bot.demo.standin.api.TRIGGER_SECONDS", -1)
+    async with running(slack, "http"):
+        await slack.open_home("U1")
+        with suppress(SlackError):
+            await slack.click("U1", slack.home("U1"), "Form")
+    assert slack.modal("U1") is None
+    assert slack.violations[0].startswith("expired_trigger_id")
+
+
 async def test_a_command_and_its_response_url(slack, heard):
     reply = await slack.command("U1", "chatter", "C1")
     assert (reply.plain, reply.ephemeral_to) == ("Command chatter", "U1")
@@ -364,3 +377,101 @@ async def test_the_mailbox_takes_tls_and_a_login_and_refuses_addresses(option):
     assert refused["gone@example.com"].code == 550
     assert told == box.mails
     assert [(m.recipients, m.message["Subject"]) for m in told] == [(["ann@example.com"], "Zoë <b>is</b> away")]
+
+
+@pytest.mark.parametrize(
+    ("typed", "wire"),
+    [
+        ("<b> & <@U2>", "&lt;b&gt; &amp; &lt;@U2&gt;"),
+        ("@deskhand ask @Ann Lee, @bo's boss and @Bob", "<@U0DESKHAND> ask <@U1>, <@U2>'s boss and @Bob"),
+        ("mail o'neil@ann.example.", "mail <mailto:o'neil@ann.example|o'neil@ann.example>."),
+        ("(https://a.example/?x=1&y=@bo) in #general", "(<https://a.example/?x=1&amp;y=@bo>) in <#C1|general>"),
+    ],
+)
+async def test_typed_text_travels_as_in_slack(slack, typed, wire):
+    assert to_wire(typed, slack) == wire
+
+
+@pytest.fixture
+async def site(slack):
+    async def runs():
+        run = {"id": "1", "user": "U1", "goal": "a day off", "plan": 'leave.request("<i>")', "planned_by": "model"}
+        return [run | {"offered": ["leave.request"], "outcome": "done", "cost": "1 model call"}]
+
+    people = [Persona("U1", "Manager", ["Who is out?"]), Persona("U2", "Engineer")]
+    async with Mailbox() as box, running(slack, "socket"):
+        app = page(slack, box, people=people, runs=runs, today="Wednesday", model=None)
+        async with TestClient(TestServer(app)) as site:
+            yield site, box
+
+
+async def test_the_page_answers_only_itself(slack, site):
+    site, _ = site
+    say = {"kind": "say", "user": "U1", "text": "hello"}
+    assert "default-src 'none'" in (await site.get("/")).headers["Content-Security-Policy"]
+    for headers in ({"Host": "localhost.example"}, {"Origin": "http://other.example"}, {"Origin": "null"}):
+        assert (await site.post("/act", json=say, headers=headers)).status == 403
+        assert (await site.get("/live", headers=headers)).status == 403
+    for change in ({"user": "U9"}, {"text": " "}, {"text": "/other"}, {"text": "x" * 40_001}, {"kind": "submit"}):
+        assert (await site.post("/act", json=say | change)).status == 400
+    assert not slack.messages("U1")
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium on PATH")
+async def test_the_page_in_a_browser(slack, site, client):
+    site, box = site
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        tab = await browser.new_page()
+        faults = []
+        tab.on("pageerror", lambda error: faults.append(error))
+        tab.on("console", lambda line: faults.append(line.text))
+        await tab.goto(str(site.make_url("/")))
+        log, draft = tab.get_by_role("log"), tab.get_by_role("textbox", name="Message")
+        await expect(tab.get_by_role("region", name="Inspector")).to_contain_text('leave.request("<i>")')
+
+        await draft.fill("<img src=x> &amp; *so*")
+        await draft.press("Enter")
+        await expect(log).to_contain_text("You said <img src=x> &amp; *so*")
+        await draft.fill("half typed")
+        await log.get_by_role("button", name="Form").click()
+        form = tab.get_by_role("dialog", name="A form")
+        await form.get_by_label("reason").fill("bad")
+        await form.get_by_role("radio", name="Sick").check()
+        await form.get_by_label("who").select_option(label="Bo Ek")
+        await form.get_by_role("button", name="Save").click()
+        await expect(form).to_contain_text("Not that")
+        await expect(form.get_by_label("reason")).to_have_value("bad")
+        await form.get_by_label("reason").fill("good")
+        await form.get_by_label("reason").press("Enter")
+        await expect(form).to_be_hidden()
+        await log.get_by_role("button", name="Done").click()
+        await expect(log).to_contain_text("Finished")
+        await expect(draft).to_have_value("half typed")
+
+        await client.chat_postMessage(channel="U2", text="*For* <@U2>")
+        await tab.get_by_role("button", name="Bo Ek Engineer 1 unread").click()
+        await expect(log).to_contain_text("For @Bo Ek")
+        await expect(tab.get_by_role("img", name="unread")).to_have_count(0)
+        await tab.get_by_role("button", name="Home").click()
+        await tab.get_by_role("region", name="Home").get_by_role("button", name="Form").click()
+        await form.press("Escape")
+        await expect(form).to_be_hidden()
+
+        await tab.get_by_role("button", name="general").click()
+        await draft.fill("/deskhand help")
+        await draft.press("Enter")
+        await expect(log).to_contain_text("Command help")
+        await tab.get_by_role("button", name="Ann Lee").click()
+        await expect(log).not_to_contain_text("Command help")
+        await tab.get_by_role("button", name="Who is out?").click()
+        await log.get_by_role("article", name="from Deskhand").get_by_role("button", name="Reply in thread").click()
+        await draft.fill("and Friday?")
+        await draft.press("Enter")
+        await expect(log).to_contain_text("and Friday?")
+        assert slack.messages("C1")[-1].thread_ts == slack.messages("C1")[1].ts
+
+        await aiosmtplib.send(letter(), hostname="127.0.0.1", port=box.port)
+        await expect(tab.get_by_role("region", name="Mailbox")).to_contain_text("Zoë <b>is</b> away")
+        await browser.close()
+    assert faults == []

@@ -39,7 +39,8 @@ class Mailbox:
         self.refuse: set[str] = set()
         self._tls = implicit_tls
         # aiosmtpd counts only STARTTLS as TLS, so it would refuse a login over implicit TLS.
-        self._options = {"hostname": "localhost", "enable_SMTPUTF8": True, "auth_require_tls": not self._tls} | options
+        defaults = {"hostname": "localhost", "enable_SMTPUTF8": True, "auth_require_tls": not self._tls}
+        self._options: dict[str, Any] = defaults | options
         self._connections: WeakSet[SMTP] = WeakSet()
 
     @property

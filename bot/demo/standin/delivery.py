@@ -119,7 +119,8 @@ class Delivery(Workspace):
         envelope["accepts_response_payload"] = kind != "events_api"
         if kind == "events_api":
             envelope |= {"retry_attempt": retry_num, "retry_reason": reason if retry_num else ""}
-        future = awaited[envelope["envelope_id"]] = asyncio.get_running_loop().create_future()
+        future: asyncio.Future[Json | None] = asyncio.get_running_loop().create_future()
+        awaited[envelope["envelope_id"]] = future
         await socket.send_json(envelope)
         if (ack := await future) is None:
             raise ConnectionError

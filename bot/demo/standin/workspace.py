@@ -83,10 +83,15 @@ class Workspace:
         """The first true value of `check`, which is also polled so that it may look outside the workspace."""
         async with asyncio.timeout(timeout):
             while not (value := check()):
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(_POLL_SECONDS):
-                        await self._wakers[None].wait()
+                await self.next_change(self.version, _POLL_SECONDS)
         return value
+
+    async def next_change(self, version: int, seconds: float) -> None:
+        """Wait until the workspace is past this version, for that long at most."""
+        if self.version == version:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(seconds):
+                    await self._wakers[None].wait()
 
     async def seen(self, where: str, text: str, after: Message | str | None = None, timeout: float = 10) -> Message:
         """The bot's newest message that shows `text`, among those posted after a message or a ts."""
