@@ -58,7 +58,7 @@ class LocalEmbedder:
                 raise TimeoutError(f"The embedding model {self.name} is still downloading.")
             await asyncio.sleep(0.01)
         model = loading.result()
-        return _unit([await asyncio.to_thread(model.embed, batch) for batch in _batches(texts, _LOCAL_BATCH)])
+        return _joined([await asyncio.to_thread(model.embed, batch) for batch in _batches(texts, _LOCAL_BATCH)])
 
     def _start(self) -> Future[_Model]:
         if self._loading is None or (self._loading.done() and self._loading.exception()):
@@ -153,7 +153,7 @@ class OpenAIEmbedder:
         self._on_usage = on_usage
 
     async def embed(self, texts: Sequence[str]) -> Vectors:
-        return _unit([await self._call(batch) for batch in _batches(texts, _API_BATCH)])
+        return _joined([await self._call(batch) for batch in _batches(texts, _API_BATCH)])
 
     async def _call(self, texts: list[str]) -> Vectors:
         began, tokens, ok = time.monotonic(), None, False
@@ -175,9 +175,10 @@ def _batches(texts: Sequence[str], size: int) -> list[list[str]]:
     return [cut[start : start + size] for start in range(0, len(cut), size)]
 
 
-def _unit(batches: list[Vectors]) -> Vectors:
-    if not batches:
-        return np.zeros((0, 0), dtype=np.float32)
-    vectors = np.concatenate(batches)
-    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-12)
-    return vectors
+def _joined(batches: list[Vectors]) -> Vectors:
+    return unit(np.concatenate(batches)) if batches else np.zeros((0, 0), dtype=np.float32)
+
+
+def unit(vectors: Vectors) -> Vectors:
+    """Each row scaled to length 1."""
+    return np.asarray(vectors / np.sqrt(np.vecdot(vectors, vectors))[..., None].clip(min=1e-12), dtype=np.float32)

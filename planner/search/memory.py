@@ -30,6 +30,12 @@ class Memory:
         self._store = Store(path)
         self._failed_at: float | None = None
 
+    @property
+    def available(self) -> bool:
+        """Whether there is an embedder, and it is not resting."""
+        resting = self._failed_at is not None and time.monotonic() - self._failed_at < RETRY_SECONDS
+        return self.embedder is not None and not resting
+
     async def remember(self, texts: Sequence[str]) -> Vectors | None:
         """Stored vectors, one row a text. Only new texts are embedded."""
         if self.embedder is None:
@@ -50,7 +56,7 @@ class Memory:
 
     async def embed(self, texts: Sequence[str]) -> Vectors | None:
         """Vectors that are not stored, for people's own words."""
-        if self.embedder is None or (self._failed_at and time.monotonic() - self._failed_at < RETRY_SECONDS):
+        if self.embedder is None or not self.available:
             return None
         try:
             async with asyncio.timeout(TIMEOUT_SECONDS):

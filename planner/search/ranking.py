@@ -1,18 +1,34 @@
-"""Chooses the functions that together cover a goal."""
+"""Chooses the functions that together cover a goal.
+
+Each part of the goal scores every function by meaning and by keyword, and then divides one vote among them (a
+softmax). A part with a clear answer thus takes one place in the ranking, and a vague one spreads over several.
+"""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from planner.search.catalogue import Catalogue
-from planner.search.embedders import Vectors
-from planner.search.text import terms
+from planner.search.catalogue import Catalogue, Meanings
+from planner.search.embedders import Vectors, unit
+from planner.search.text import clauses, phrases, terms
+
+_KEYWORDS = 0.17  # what a keyword score of 1 is worth as a cosine
+_TEMPERATURE = 0.07  # a lead this large multiplies a function's share of a vote by e
+_CONTEXT = 0.2  # how far a part's scores lean toward the whole goal's
+_BACKGROUND = 0.3  # how far a function is marked down for resembling any request at all
+_FEEDBACK, _LEADERS = 0.3, 3  # how far a function is marked up for resembling a part's leading functions
+_PHRASE_VOTE = 0.1
+_PARTS_WITH_PHRASES = 6  # phrases are added only up to this many parts, as each costs time to embed
 
 
 @dataclass(frozen=True)
 class Match:
-    """`clause` is the part of the goal that brought the function in; `cosine` is None on keywords alone."""
+    """A function found for a goal.
+
+    `score` is its share of the goal's votes, from 0 to 1. `cosine` is its best with any part of the goal, or None on
+    keywords alone. `clause` is the part that gave it most.
+    """
 
     name: str
     score: float
@@ -20,29 +36,74 @@ class Match:
     clause: str
 
 
+@dataclass(frozen=True)
+class Part:
+    text: str
+    vote: float
+
+
+def split(goal: str, catalogue: Catalogue) -> list[Part]:
+    """A goal's clauses, then phrases such as `my team`, which often need a look-up that no verb asks for."""
+    main = clauses(goal)
+    extra = dict.fromkeys(phrase for clause in main for phrase in phrases(clause) if catalogue.knows(phrase))
+    parts = [Part(clause, 1.0) for clause in main] + [Part(phrase, _PHRASE_VOTE) for phrase in extra]
+    return parts[: max(len(main), _PARTS_WITH_PHRASES)]
+
+
 def rank(
-    catalogue: Catalogue,
-    views: Sequence[str],
+    parts: Sequence[Part],
     vectors: Vectors | None,
+    catalogue: Catalogue,
+    meanings: Meanings | None,
     limit: int,
     excluded: Collection[str],
     threshold: float | None,
 ) -> list[Match]:
-    cosines = catalogue.cosines(vectors)
-    keywords = np.array([catalogue.keywords(sorted(set(terms(view)))).sum(axis=0) for view in views])
-    scores = 0.15 * keywords + (0 if cosines is None else cosines)
-    allowed = keywords.any(axis=0) if cosines is None else cosines.max(axis=0) >= (threshold or -2)
+    """`vectors` has a row for each part. In the arrays here, row 0 is the whole goal and the parts follow."""
+    allowed = np.ones(len(catalogue.names), dtype=bool)
     allowed[[catalogue.columns[name] for name in excluded if name in catalogue.columns]] = False
-    shares = np.exp((scores - scores.max(axis=1, keepdims=True)) / 0.07)
-    shares /= shares.sum(axis=1, keepdims=True)
-    total = shares.sum(axis=0)
+    if not allowed.any():
+        return []
+    texts = [part.text for part in parts]
+    scores = _KEYWORDS * np.array([catalogue.keywords(text) for text in (" ".join(texts), *texts)])
+    best_cosines = None
+    if vectors is None or meanings is None:
+        allowed &= scores[0] > 0
+    else:
+        # The whole goal is the blend of its parts: embedding it too would double the time.
+        whole = unit(np.average(vectors, axis=0, weights=[part.vote * (len(terms(part.text)) or 1) for part in parts]))
+        cosines = meanings.cosines(np.vstack([whole, vectors]))
+        scores = _add_meaning(np.where(allowed, scores, -np.inf), cosines, meanings)
+        best_cosines = cosines.max(axis=0)
+        if threshold is not None:
+            allowed &= best_cosines >= threshold
+    columns = np.flatnonzero(allowed)
+    if not columns.size:
+        return []
+    shares = _shares(scores[:, columns], [1.0, *(part.vote for part in parts)])
+    totals = shares.sum(axis=0)
     return [
         Match(
-            catalogue.names[column],
-            float(total[column]),
-            None if cosines is None else float(cosines[:, column].max()),
-            views[shares[:, column].argmax()],
+            name=catalogue.names[columns[place]],
+            score=float(totals[place]),
+            cosine=None if best_cosines is None else float(best_cosines[columns[place]]),
+            clause=texts[shares[1:, place].argmax()],
         )
-        for column in np.argsort(-total, kind="stable")
-        if allowed[column]
-    ][:limit]
+        for place in np.argsort(-totals, kind="stable")[:limit]
+    ]
+
+
+def _add_meaning(scores: Vectors, cosines: Vectors, meanings: Meanings) -> Vectors:
+    # Unrelated texts have a cosine near 0 in some models and near 0.7 in others, so only the range above that counts.
+    spread = max(1 - float(meanings.background.mean()), 0.1)
+    scores = np.asarray(scores + (cosines - _BACKGROUND * meanings.background) / spread, dtype=np.float32)
+    count = min(_LEADERS, int(np.isfinite(scores[0]).sum()))
+    leaders = np.argpartition(-scores, count - 1)[:, :count]
+    return scores + _FEEDBACK * meanings.cosines(meanings.vectors[leaders].mean(axis=1)) / spread
+
+
+def _shares(scores: Vectors, votes: Sequence[float]) -> Vectors:
+    """Divides each row's vote among the columns. The whole array sums to 1."""
+    leaning = ((1 - _CONTEXT) * scores + _CONTEXT * scores[0]).astype(np.float64)
+    odds = np.exp((leaning - leaning.max(axis=1, keepdims=True)) / _TEMPERATURE)
+    return np.asarray(odds / odds.sum(axis=1, keepdims=True) * np.array(votes)[:, None] / sum(votes))

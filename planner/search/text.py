@@ -1,5 +1,6 @@
-"""Splits names into words, text into terms, and goals into clauses."""
+"""Splits names into words, text into terms, and goals into clauses and phrases."""
 
+import math
 import re
 from functools import lru_cache
 
@@ -8,9 +9,9 @@ from Stemmer import Stemmer  # type: ignore[import-not-found]
 MAX_CLAUSES = 16
 
 _STOP_WORDS = """
-a about additionally after again all also am an and any are as at be because been before being both but by can could d
+a about additionally again all also am an and any are as at be because been being both but by can could d
 did do does each either finally for from furthermore had has have he hello her here hey hi him his how i if in into is
-it its just kindly lastly let like ll m may me might moreover must my need of on once or our please re s shall she
+it its just kindly lastly let like ll m me might moreover must my need of on once or our please re s shall she
 should so some such t than thank thanks that the their them then there these they this those to too us ve very want was
 we were what when where whether which while who whom whose why will with would you your
 """
@@ -18,6 +19,7 @@ _STOP = frozenset(_STOP_WORDS.split())
 _WORD = re.compile(r"[^\W_]+")
 _WORD_BREAK = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|[_.\-]+")
 _CLAUSE_BREAK = re.compile(r"(?<=[.?!;])\s|\n|\s(?:and then|and also|as well as|after that|then|and)\b,?", re.I)
+_PREPOSITION = re.compile(r"\s(?:about|at|by|for|from|in|of|on|to|using|via|with)\s", re.I)
 
 
 def words(name: str) -> str:
@@ -27,14 +29,19 @@ def words(name: str) -> str:
 
 def terms(text: str) -> list[str]:
     """The stemmed content words of a text, in order."""
-    return [_stem(word) for word in _WORD.findall(words(text).lower()) if word not in _STOP]
+    return [_stem(word) for word in _WORD.findall(text.lower()) if word not in _STOP]
 
 
 def clauses(goal: str) -> list[str]:
     """The parts of a goal that may each ask for a function. Neighbours are joined to stay within MAX_CLAUSES."""
-    parts = list(dict.fromkeys(part.strip(", \t\r") for part in _CLAUSE_BREAK.split(goal) if terms(part)))
-    size = 1 + (len(parts) - 1) // MAX_CLAUSES or 1
+    parts = list(dict.fromkeys(part.strip(", \t\r") for part in _CLAUSE_BREAK.split(goal) if terms(part))) or [goal]
+    size = math.ceil(len(parts) / MAX_CLAUSES)
     return [" ".join(parts[start : start + size]) for start in range(0, len(parts), size)]
+
+
+def phrases(clause: str) -> list[str]:
+    """What follows each preposition: `book a room for my team` gives `my team`."""
+    return [phrase.strip() for phrase in _PREPOSITION.split(clause)[1:]]
 
 
 @lru_cache(maxsize=20_000)
