@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import date
 
-from skills.dates.period import WEEKDAYS, Reference, Unclear
+from skills.dates.period import MONTHS, WEEKDAYS, Reference, Unclear
 from skills.dates.points import (
     DAY,
     WEEK,
@@ -21,6 +21,19 @@ from skills.dates.points import (
 
 def week(day: date) -> Point:
     return Point(first=monday(day), last=monday(day) + 6 * DAY)
+
+
+def weeks(day: date, count: int) -> Point:
+    if count != int(count) or count < 1:
+        raise Unclear("Which are the first and last days?")
+    return Point(first=monday(day), last=monday(day) + count * WEEK - DAY)
+
+
+def two_days(ref: Reference, numbers: list[int], month: int) -> list[Point]:
+    """Two days in a row, as in "15/16 March"."""
+    if len(numbers) != 2 or numbers[1] != numbers[0] + 1:
+        raise Unclear(f"Which days of {MONTHS[month - 1]} do you mean?")
+    return [Point(numbers[0], month), Point(numbers[1], link="to")]
 
 
 def weekend(day: date) -> Point:
@@ -41,10 +54,7 @@ def named_month(ref: Reference, shift: int, month: int) -> Point:
     """This, next or last April."""
     today = ref.today
     if shift > 0 and month > today.month:
-        name = say(ref, date(today.year, month, 1)).split()[2]
-        if month - today.month < 4:
-            raise Unclear(f"Do you mean {name} {today.year} or {name} {today.year + 1}?")
-        shift = 0
+        raise Unclear(f"Do you mean {MONTHS[month - 1]} {today.year} or {today.year + 1}?")
     year = {-1: today.year - (month >= today.month), 0: None, 1: today.year + 1}[shift]
     return Point(month=month, year=year, loose=True)
 

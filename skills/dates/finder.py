@@ -4,9 +4,11 @@ from skills.dates.grammar import grammar
 from skills.dates.parser import Parser
 from skills.dates.words import Token, tokenize
 
+MAX_MESSAGE = 4000
 _EDGE = Token("", 0, 0, {})
 _DAY_NUMBERS = {"DIGITS", "NTH", "ORDINAL", "YYYY"}
-_SURE_KINDS = {"MONTH", "WEEKDAY", "YMD", "NUMERIC", "UNIT", "HALVES"}
+_MONTH_OPENERS = {"MONTH", "SHIFT"}
+_SURE_KINDS = {"MONTH", "WEEKDAY", "YMD", "NUMERIC", "UNIT", "HALVES", "WEEKDAYS"}
 _SURE_WORDS = {
     *("today", "tomorrow", "yesterday", "weekend", "quarter", "q", "wc", "w/e", "this"),
     *("christmas", "easter", "nye", "halloween", "thanksgiving", "summer"),
@@ -21,10 +23,14 @@ _AFTER_DAY = {"off", "please", "pls", "as", "too", "instead", "for", "and", "the
 
 def find(text: str) -> list[tuple[int, int]]:
     """The character ranges of the longest date phrases. `read` takes one of them, or several joined by spaces."""
+    if len(text) > MAX_MESSAGE:
+        return [(0, len(text))]  # Not searched: `read` refuses it as too long.
     tokens = tokenize(text)
     padded = [_EDGE, *tokens, _EDGE, _EDGE, _EDGE]
     for index, token in enumerate(tokens):
-        if token.kinds.keys() & {"MONTH", "WEEKDAY", "AMPM", "HALF"} and _other_sense(text, *padded[index : index + 4]):
+        if token.kinds.keys() & {"MONTH", "WEEKDAY", "AMPM", "HALF", "DIGITS", "back"} and _other_sense(
+            text, *padded[index : index + 4]
+        ):
             token.kinds = {}
     parser = Parser(grammar(), tokens)
     found: list[tuple[int, int]] = []
@@ -47,8 +53,15 @@ def find(text: str) -> list[tuple[int, int]]:
 
 
 def _other_sense(text: str, before: Token, token: Token, after: Token, then: Token) -> bool:
-    """Whether a calendar word is a name, a verb or a greeting here."""
+    """Whether a calendar word is a name, a verb, a count or a greeting here."""
     word = token.word
+    if word == "back":
+        return before.word in ("who's", "whos", "is", "day", "get", "it", "them")
+    if "DIGITS" in token.kinds:  # "on 5 April, 2 of us" and "Friday and 3 colleagues"
+        plural = len(after.word) > 3 and after.word.endswith("s") and len(after.kinds) == 1 and after.word != "thanks"
+        return before.word in ("and", ",") and (
+            plural or (after.word == "of" and not then.kinds.keys() & _MONTH_OPENERS)
+        )
     if word == "am":
         return "i" in (before.word, after.word) or after.word.endswith("ing") or after.word in ("sick", "ill", "not")
     if "HALF" in token.kinds:

@@ -1,4 +1,4 @@
-"""The grammar of date phrases. `parser` explains the notation; every action takes the reference first."""
+"""The grammar of whole phrases, built on `terms`. `parser` explains the notation."""
 
 from dataclasses import replace
 from functools import cache
@@ -8,19 +8,13 @@ from skills.dates import blocks, lengths, lists
 from skills.dates.lengths import Amount
 from skills.dates.parser import Action, Grammar, Parser, Rules, meaning
 from skills.dates.period import Period, Reference, Unclear
-from skills.dates.points import DAY, WEEK, Point, agreed, bounds, numeric, one_day
+from skills.dates.points import WEEK, Point
+from skills.dates.terms import TERMS, constant, in_week, same, unchanged
 from skills.dates.words import tokenize
 
 MAX_LENGTH = 300
+_INEXACT = "I need exact dates for that. Which are the first and last days?"
 _EXAMPLES = "For example: “next Friday”, “12-16 April” or “tomorrow afternoon”."
-
-
-def _same(ref: Reference, value: Any = None) -> Any:
-    return value
-
-
-def _is(value: Any) -> Action:
-    return lambda ref: value
 
 
 def _ask(question: str) -> Action:
@@ -30,240 +24,71 @@ def _ask(question: str) -> Action:
     return action
 
 
-def _words(*patterns: str) -> dict[str, Action]:
-    return dict.fromkeys(patterns, _same)
-
-
-def _feast(day: int, month: int) -> Action:
-    return lambda ref, year: Point(day, month, year)
-
-
-def _in_week(ref: Reference, weekday: int, week: Point) -> Point:
-    return Point(weekday=weekday, week=week.first)
-
-
 def _to(point: Point) -> Point:
     return replace(point, link="to")
 
 
-_NUMBERS: Rules = {
-    "COUNT": {
-        "NUMBER|CARDINAL": _same,
-        "twenty -? CARDINAL": lambda r, n: 20 + n,
-        "thirty -? CARDINAL": lambda r, n: 30 + n,
-    },
-    "RANK": {
-        "NTH|ORDINAL": _same,
-        "twenty -? ORDINAL": lambda r, n: 20 + n,
-        "thirty -? ORDINAL": lambda r, n: 30 + n,
-    },
-    "PLACE": {"the? RANK": _same, "the? last|final": _is(-1)},
-    "DOM": {
-        "DIGITS|RANK|CARDINAL": _same,
-        "twenty -? CARDINAL": lambda r, n: 20 + n,
-        "thirty -? one": _is(31),
-    },
-    "YEAR": {
-        "YYYY": _same,
-        "two thousand and? COUNT": lambda r, n: 2000 + n,
-        "the? SHIFT year": lambda r, shift: r.today.year + shift,
-    },
-    "OFYEAR": _words(",|-|/|of|in? YEAR"),
-    "AMOUNT": {
-        "COUNT -? full|whole? UNIT": lambda r, n, unit: Amount(n, unit),
-        "COUNT working day": lambda r, n: Amount(n, "workday"),
-        "COUNT calendar day": lambda r, n: Amount(n, "calendar"),
-        "a full|whole? UNIT": lambda r, unit: Amount(1, unit),
-        "COUNT and a half day": lambda r, n: Amount(n + 0.5, "day"),
-        "a day and a half": _is(Amount(1.5, "day")),
-    },
-    "STEP": {"AMOUNT": _same, "the? day": _is(Amount(1, "day"))},
-    "SIGN": {"after|following": _is(1), "before": _is(-1), "prior to": _is(-1)},
-}
-
-_BLOCKS: Rules = {
-    "WEEK": {
-        "the? SHIFT working? week": lambda r, shift: blocks.week(r.today + shift * WEEK),
-        "this coming week": lambda r: blocks.week(r.today + WEEK),
-        "the? week after the? next week?": lambda r: blocks.week(r.today + 2 * WEEK),
-        "the? week before the? last week?": lambda r: blocks.week(r.today - 2 * WEEK),
-        "the? week of DAY": blocks.week_of,
-        "the? _commencing on|from? DAY": blocks.week_starting,
-        "the? _weekending on? DAY": blocks.week_of,
-        "the? week|cw|kw number|no|#? DIGITS OFYEAR?": blocks.numbered_week,
-        # A week belongs to the month that holds most of its working days, and so its Wednesday.
-        "PLACE week of|in LONG": lambda r, n, block: blocks.week(blocks.nth(r, n, block, 2)),
-        "the week SIGN DAY": lambda r, sign, day: blocks.week(one_day(r, day) + sign * WEEK),
-    },
-    "_commencing": _words("wc", "week starting"),
-    "_weekending": _words("w/e", "week ending"),
-    "WEEKEND": {
-        "this? the? coming weekend": lambda r: blocks.weekend(r.today),
-        "the? SHIFT weekend": lambda r, shift: blocks.weekend(r.today + shift * WEEK),
-        "the weekend": lambda r: blocks.weekend(r.today - WEEK * (r.prefer == "past" and r.today.weekday() < 5)),
-        "the? weekend after the? next": lambda r: blocks.weekend(r.today + 2 * WEEK),
-        "the? weekend of DAY": lambda r, day: blocks.weekend(one_day(r, day)),
-        "PLACE weekend of|in LONG": lambda r, n, block: blocks.weekend(blocks.nth(r, n, block, 5)),
-    },
-    "AMONTH": {
-        "MONTH OFYEAR?": lambda r, month, year: Point(month=month, year=year, loose=True),
-        "the? SHIFT month": blocks.shifted_month,
-        "the? month after the? next": lambda r: blocks.shifted_month(r, 2),
-        "the month of AMONTH": _same,
-        "SHIFT MONTH": blocks.named_month,
-        "YYYY -|/|,? MONTH": lambda r, year, month: Point(month=month, year=year, loose=True),
-        "DIGITS / YYYY": lambda r, month, year: Point(month=month, year=year, loose=True),
-    },
-    "LONG": {
-        "AMONTH": _same,
-        "the? year? YEAR": lambda r, year: blocks.months(year, 1, 12),
-        "q DIGITS OFYEAR?": blocks.quarter,
-        "the? RANK quarter OFYEAR?": blocks.quarter,
-        "the? SHIFT quarter": blocks.shifted_quarter,
-    },
-    "CURRENT": {
-        "the? working? week": lambda r: blocks.week(r.today),
-        "the? month": lambda r: blocks.shifted_month(r, 0),
-        "the? year": lambda r: blocks.months(r.today.year, 1, 12),
-        "the? quarter": lambda r: blocks.shifted_quarter(r, 0),
-    },
-    "BLOCK": {
-        "WEEK|WEEKEND|LONG": _same,
-        "_all WEEK|WEEKEND|LONG|CURRENT": lambda r, block: replace(block, loose=False),
-        "the? rest of WEEK|CURRENT": lambda r, block: replace(blocks.rest_of(r, block), loose=block.loose),
-        "the? rest of LONG": blocks.rest_of,
-        "year to date": lambda r: Point(first=r.today.replace(month=1, day=1), last=r.today, loose=True),
-    },
-    "_all": _words("all of?", "the? whole of?"),
-}
-
-_DAYS: Rules = {
-    "DATE": {
-        "YMD": lambda r, numbers: Point(*reversed(numbers)),
-        "NUMERIC": numeric,
-        "NUMERIC ,? YYYY": lambda r, numbers, year: replace(numeric(r, numbers), year=year),
-        "DIGITS - MONTH - DIGITS": lambda r, day, month, year: Point(day, month, 2000 + year),
-        "the? DOM of|.|-|/? AMONTH": lambda r, day, month: Point(day, month.month, month.year),
-        "the? RANK day? of|in AMONTH": lambda r, day, month: Point(day, month.month, month.year),
-        "MONTH -|/? the? DOM OFYEAR?": lambda r, month, day, year: Point(day, month, year, month_leads=True),
-        "YYYY -|/|,? MONTH -|/? DOM": lambda r, year, month, day: Point(day, month, year, month_leads=True),
-        "SHIFT month on? the? DOM": lambda r, shift, day: replace(
-            blocks.shifted_month(r, shift), day=day, loose=False, month_leads=True
-        ),
-        "the? RANK": lambda r, day: Point(day),
-        "the DIGITS": lambda r, day: Point(day),
-    },
-    "FEAST": {
-        "christmas eve OFYEAR?": _feast(24, 12),
-        "christmas day? OFYEAR?": _feast(25, 12),
-        "boxing day OFYEAR?": _feast(26, 12),
-        "new year eve OFYEAR?": _feast(31, 12),
-        "nye OFYEAR?": _feast(31, 12),
-        "new year day? OFYEAR?": _feast(1, 1),
-        "halloween OFYEAR?": _feast(31, 10),
-        "good friday|fri OFYEAR?": lambda r, year: blocks.easter(r, -2, year),
-        "easter sunday|day OFYEAR?": lambda r, year: blocks.easter(r, 0, year),
-        "easter monday|mon OFYEAR?": lambda r, year: blocks.easter(r, 1, year),
-        "thanksgiving day? OFYEAR?": blocks.thanksgiving,
-    },
-    "NAMED": {
-        "NEAR": lambda r, days: Point(first=r.today + days * DAY),
-        "the? WHICH? WEEKDAY": lambda r, which, weekday: Point(weekday=weekday, which=which),
-        "this WHICH WEEKDAY": lambda r, which, weekday: Point(weekday=weekday, which=which),
-        "the? WEEKDAY ,|of|in? WEEK": _in_week,
-        "WEEK ,|-|:? on? WEEKDAY": lambda r, week, weekday: _in_week(r, weekday, week),
-        "the? WEEKDAY after the? next": lambda r, weekday: _in_week(r, weekday, blocks.week(r.today + 2 * WEEK)),
-        "next WEEKDAY next week": lambda r, weekday: Point(weekday=weekday, which="next"),
-    },
-    "MOVED": {
-        "STEP SIGN DAY": lengths.offset,
-        "the? WEEKDAY SIGN DAY": lengths.beside,
-        "in AMOUNT '|’? time?": lambda r, amount: lengths.offset(r, amount, 1),
-        "in? AMOUNT from now": lambda r, amount: lengths.offset(r, amount, 1),
-        "in AMOUNT from DAY": lambda r, amount, day: lengths.offset(r, amount, 1, day),
-        "AMOUNT later": lambda r, amount: lengths.offset(r, amount, 1),
-        "AMOUNT ago": lambda r, amount: lengths.offset(r, amount, -1),
-        "a week on WEEKDAY": lambda r, weekday: lengths.offset(r, Amount(1, "week"), 1, Point(weekday=weekday)),
-        "WEEKDAY in AMOUNT '|’? time?": lambda r, weekday, amount: _in_week(
-            r, weekday, blocks.week(lengths.moved(r, r.today, amount))
-        ),
-        "the? next working day": lambda r: lengths.offset(r, Amount(1, "workday"), 1),
-    },
-    "DAY": {
-        "DATE|NAMED|FEAST|MOVED": _same,
-        "NAMED ,? DATE": agreed,
-        "NAMED DIGITS": lambda r, named, day: agreed(r, named, Point(day)),
-        "DATE WEEKDAY": lambda r, day, weekday: replace(day, weekday=weekday),
-        "NEAR WEEKDAY": lambda r, days, weekday: Point(first=r.today + days * DAY, weekday=weekday),
-        "PLACE WEEKDAY of|in LONG": lambda r, n, weekday, block: Point(first=blocks.nth(r, n, block, weekday)),
-        "PLACE day of|in LONG|CURRENT|WEEK": lambda r, n, block: Point(first=blocks.nth(r, n, block, None)),
-    },
-    "PART": {
-        "in? the? HALF only?": _same,
-        "in? the? AMPM only?": _same,
-        "the? first|1st half": _is("am"),
-        "the? second|2nd half": _is("pm"),
-        "after lunch": _is("pm"),
-        "before lunch": _is("am"),
-        "all|full|whole day": _is("full"),
-    },
-    "POINT": {
-        "DAY|BLOCK": _same,
-        "DAY ,|-? PART": lambda r, day, part: replace(day, part=part),
-        "NAMED PART ,? DATE": lambda r, named, part, day: replace(agreed(r, named, day), part=part),
-        "in? the? HALF only? _leave? of|on? DAY": lambda r, part, day: replace(day, part=part),
-        "all day on? DAY": lambda r, day: replace(day, part="full"),
-        "this HALF": lambda r, part: Point(first=r.today, part=part),
-        "the? rest of the? day|today": lambda r: Point(first=r.today, part="pm"),
-        "DIGITS": lambda r, day: Point(day, bare=True),
-    },
-    "END": {
-        "POINT": _same,
-        "the? end of BLOCK|CURRENT": lambda r, block: Point(first=bounds(r, block)[1]),
-    },
-}
-
 _PHRASES: Rules = {
-    "_to": _words("to|until|-", "up to|until", "through|until to", "up? to|until and including", "ending on?"),
-    "_leave": _words("off", "of? annual|sick|unpaid? leave|holiday|vacation|pto"),
-    "_from": _words("from|form date|dates?", "starting on|from?", "as of|from", "leaving on?"),
-    "_on": _words("on|for|in|during|over", "for? the? dates"),
-    "_half": _words("for? a|one? half -? a? day"),
-    "_back": _words("i'm|i'll? be? back _where? on|from?"),
-    "_where": _words("in", "in|at|to the? office|work|working"),
-    "_except": _words("except for|on?", "but? not on?", "but", "apart from", "other than"),
+    "_to": unchanged("to|until|-", "up to|until", "through|until to", "up? to|until and including", "ending on?"),
+    "_leave": unchanged("off", "of? annual|sick|unpaid? leave|holiday|vacation|pto"),
+    "_from": unchanged("from|form date|dates?", "starting on|from?", "as of|from", "leaving on?"),
+    "_on": unchanged("on|for|in|during|over", "for? the? dates"),
+    "_half": unchanged("for? a|one? half -? a? day"),
+    "_back": unchanged("i'm|i'll? be? back _where? on|from?"),
+    "_every": unchanged("every|each", "all the?"),
+    "_where": unchanged("in", "in|at|to the? office|work|working"),
+    "_except": unchanged("except for|on?", "but not on?", "but", "apart from", "other than"),
     "NEXT": {
-        ",? _to END inclusive?": lambda r, point: _to(point),
-        ",? and also? on|from? POINT": lambda r, point: replace(point, link="and"),
-        ", on|from? POINT": _same,
-        "/ NAMED": _same,
+        ",? _to END|FOLLOWING inclusive?": lambda r, point: _to(point),
+        ",? and also? on|from? POINT|FOLLOWING": lambda r, point: replace(point, link="and"),
+        ", on|from? POINT": same,
+        "/ NAMED": same,
+    },
+    "FOLLOWING": {
+        "the day after that?": constant(Point(step=1)),
+        "the? next|following day": constant(Point(step=1)),
+        "the? next one?": constant(Point(step=7)),
+        "the one after that?": constant(Point(step=7)),
+        "the WEEKDAY after that?": lambda r, weekday: Point(weekday=weekday, which="following"),
     },
     "POINTS": {
         "this week and|_to next": lambda r: [blocks.week(r.today), blocks.week(r.today + WEEK)],
         "WEEK and the week|one after": lambda r, week: [week, blocks.week(week.first + WEEK)],
+        "PLACE and PLACE week of|in LONG": lambda r, one, other, block: [
+            blocks.week(blocks.nth(r, n, block, 2)) for n in (one, other)
+        ],
+        "week DIGITS and DIGITS": lambda r, *numbers: [blocks.numbered_week(r, n, None) for n in numbers],
+        "week DIGITS _to DIGITS": lambda r, start, end: [
+            blocks.numbered_week(r, start, None),
+            _to(blocks.numbered_week(r, end, None)),
+        ],
+        "NUMERIC of? MONTH": blocks.two_days,
         "POINT NEXT*": lambda r, *points: list(points),
         "between POINT and|_to END inclusive?": lambda r, start, end: [start, _to(end)],
         "WEEK ,? from|between WEEKDAY and|_to WEEKDAY": lambda r, week, start, end: [
-            _in_week(r, start, week),
+            in_week(r, start, week),
             Point(weekday=end, link="to"),
         ],
         "AMONTH from|between the? DOM and|_to the? DOM OFYEAR?": lambda r, month, start, end, year: [
             Point(start, month.month, year or month.year),
             Point(end, link="to"),
         ],
-        "MONTH the? DOM _to the? DOM OFYEAR": lambda r, month, start, end, year: [
-            Point(start, month, year),
-            Point(end, link="to"),
-        ],
     },
     "RANGE": {"_from POINT ,? _to END inclusive? NEXT*": lambda r, start, end, *more: [start, _to(end), *more]},
-    "START": _words("_from POINT onwards?", "POINT onwards"),
+    "START": unchanged("_from POINT onwards?", "POINT onwards"),
     "DATES": {
+        "on DIGITS": lambda r, day: lists.resolve(r, [Point(day)]),
+        "for AMOUNT SIGN DAY": _ask(_INEXACT),
+        "for? AMOUNT _leave SIGN DAY": _ask(_INEXACT),
+        "on|for? _every WEEKDAY|WEEKDAYS of|in|during? BLOCK": lists.every,
+        "on|for? WEEKDAYS of|in|during BLOCK": lists.every,
+        "within AMOUNT": lambda r, amount: lengths.adjoining(r, 1, amount, True),
         "RANGE": lists.resolve,
         "_on? POINTS": lists.resolve,
         "_from POINTS": lambda r, points: lists.resolve(r, points) if len(points) > 1 else _open_ended(),
         "for? up? until|to END inclusive?": lengths.until,
         "since POINT UNTIL?": lengths.since,
+        "for? AMOUNT since POINT": lambda r, amount, day: lengths.lasting(replace(r, prefer="past"), amount, day),
         "for? the? SHIFT AMOUNT": lengths.adjoining,
         "for? the? SHIFT fortnight": lambda r, shift: lengths.adjoining(r, shift, Amount(2, "week")),
         "in|over|within|during the? SHIFT AMOUNT": lambda r, shift, amount: lengths.adjoining(r, shift, amount, True),
@@ -273,10 +98,12 @@ _PHRASES: Rules = {
         "for? AMOUNT _leave? ,|:|-? _from|_on? POINTS": lengths.measured,
         "_from|_on? POINTS ,? for? AMOUNT": lambda r, points, amount: lengths.measured(r, amount, points),
     },
-    "UNTIL": _words("_to END"),
+    "UNTIL": unchanged("_to END"),
     "PHRASE": {
-        "DATES": _same,
+        "just|only? DATES only?": same,
         "DATES ,? _except POINTS": lists.without,
+        "DATES ,? not on? POINTS": lists.rather_than,
+        "DATES ,? _except WEEKDAYS": lambda r, period, weekday: lists.without(r, period, [Point(weekday=weekday)]),
         "START ,|-|and? _back POINT": lambda r, start, day: lengths.back(r, lists.resolve(r, [start]), day),
         "DATES? ,|-|and? _back POINT": lengths.back,
         "_half _leave? ,? DATES": lists.half_day,
@@ -289,7 +116,7 @@ _PHRASES: Rules = {
         "_half ,? PART?": _ask("Which day is the half day, and is it the morning or the afternoon?"),
         "for|in? the? HALF": _ask("Which day do you mean?"),
         "for? AMOUNT": _ask("Which dates do you mean? " + _EXAMPLES),
-        "VAGUE": _same,
+        "VAGUE": same,
     },
     "VAGUE": dict.fromkeys(
         (
@@ -299,12 +126,15 @@ _PHRASES: Rules = {
             "at|_on? the? easter week|weekend?",
             "over|at|around the? christmas|summer|holidays",
             "every|each other? WEEKDAY",
+            "on? WEEKDAYS",
+            "WEEKDAY of|in? LONG",
+            "PLACE half|part of LONG|WEEK",
             "after|before|by DAY|BLOCK",
             "_on? POINTS or _on? POINTS",
         ),
-        _ask("I need exact dates for that. Which are the first and last days?"),
+        _ask(_INEXACT),
     ),
-    "_roughly": _words("around|sometime|early|mid|late|later|earlier", "some time"),
+    "_roughly": unchanged("around|sometime|early|mid|late|later|earlier", "some time"),
 }
 
 
@@ -314,7 +144,7 @@ def _open_ended() -> NoReturn:
 
 @cache
 def grammar() -> Grammar:
-    return Grammar(_NUMBERS | _BLOCKS | _DAYS | _PHRASES)
+    return Grammar(TERMS | _PHRASES)
 
 
 def read(text: str, reference: Reference) -> Period:

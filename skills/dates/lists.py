@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import date
+from itertools import pairwise
 
 from skills.dates.period import WEEKDAYS, Halves, Part, Period, Reference, Unclear, halves, join, stretches
 from skills.dates.points import DAY, WEEK, Point, add_months, bounds, month_end, on_or_after, say
@@ -45,13 +46,16 @@ def _check(points: list[Point]) -> None:
         point.month or (point.day and not point.bare) for point in points
     ):
         raise Unclear("Which month do you mean? Please write it out, as in “12-16 April”.")
-    if {"assumed", "reversed"} <= {point.order for point in points} and any(
-        point.order == "assumed" and point.day for point in points
-    ):
+    if {"assumed", "reversed"} <= {point.order for point in points}:
         raise Unclear("I can't tell the days from the months there. Could you write the months out, as in “5 April”?")
-    for before, point in zip(points, points[1:], strict=False):
+    for before, point in pairwise(points):
         if before.link == point.link == "to":
             raise Unclear("That range has more than two ends. Which are its first and last days?")
+        counts = before.day and not (before.month or before.bare) and before.weekday is None and point.first
+        if counts and before is points[0] and (point.link != "to" or point.last):  # "the 1st and 3rd Monday of May"
+            raise Unclear(f"Which month is day {before.day} in? Please give each date in full.")
+        if point.step and (before.last or before.loose or (point.step > 1 and before.weekday is None)):
+            raise Unclear("Which dates do you mean by the next one?")
         shares = point.link == "and" and before.link != "to" and point.part in ("am", "pm")
         if shares and before.part is None and not (before.first or point.first):
             raise Unclear(
@@ -81,6 +85,8 @@ def _shared(ref: Reference, points: list[Point]) -> list[Point]:
                     raise Unclear(f"Day {point.day} comes after {say(ref, end)}. Which dates do you mean?")
                 start = end
             points[index] = replace(point, month=start.month, year=later.year and start.year)
+        elif point.day and point.year is None and later.year and later.month is None:
+            points[index] = replace(point, year=later.year)
         elif point.month and point.year is None and later.month and later.year:
             points[index] = replace(point, year=later.year - (0 < later.month - point.month + 12 <= 8))
     return points
@@ -101,6 +107,19 @@ def half_day(ref: Reference, period: Period) -> Period:
     if any(span.part == "full" for span in period.spans):
         raise Unclear("Which half of the day: morning or afternoon?")
     return period
+
+
+def every(ref: Reference, weekday: int, block: Point) -> Period:
+    """Each such weekday of a block. A booking has no use for those that have gone."""
+    earliest = ref.today if ref.prefer == "future" else date.min
+    return join(halves(day, day) for day in days(resolve(ref, [block])) if day.weekday() == weekday and day >= earliest)
+
+
+def rather_than(ref: Reference, period: Period, points: list[Point]) -> Period:
+    """One day in place of another ("Tuesday, not Monday"), or else an exception ("next week, not Monday")."""
+    if period.start == period.end and period.start not in resolve(ref, points):
+        return period
+    return without(ref, period, points)
 
 
 def without(ref: Reference, period: Period, points: list[Point]) -> Period:

@@ -14,6 +14,7 @@ from skills.dates.words import Token
 Action = Callable[..., Any]
 Rules = dict[str, dict[str, Action]]
 MAX_REPEATS = 100
+MAX_DEPTH = 40
 
 
 class Item(NamedTuple):
@@ -69,6 +70,7 @@ class Grammar:
 class Parser:
     def __init__(self, grammar: Grammar, tokens: list[Token]) -> None:
         self._grammar = grammar
+        self._depth = 0
         self._kinds = [token.kinds for token in tokens] + [{}]
         self._memo: dict[tuple[str, int], dict[int, Any]] = {}
 
@@ -80,11 +82,15 @@ class Parser:
             return {at + 1: kinds[name]} if name in kinds else {}
         found = self._memo.get((name, at))
         if found is None:
+            if self._depth == MAX_DEPTH:
+                return {}
             found = self._memo[name, at] = {}
+            self._depth += 1
             for openers, items, action in rules:
                 if not openers.isdisjoint(kinds):
                     for end, children in self._row(items, at).items():
                         found.setdefault(end, Node(action, children))
+            self._depth -= 1
         return found
 
     def _row(self, items: tuple[Item, ...], at: int) -> dict[int, tuple[Any, ...]]:

@@ -25,6 +25,7 @@ class Point:
     week: date | None = None  # The Monday of the week that a weekday was placed in.
     first: date | None = None  # Set once the point is fixed.
     last: date | None = None  # Set for a block, such as a week.
+    step: int | None = None  # Days on from the point before, as in "and the day after".
     part: Part | None = None
     loose: bool = False
     bare: bool = False  # A plain number, which is a day only beside a date.
@@ -99,6 +100,8 @@ def bounds(ref: Reference, point: Point, after: date | None = None) -> tuple[dat
     """The first and last day of a point. `after` is the day before it in the same range or list."""
     if point.first:
         first = point.first
+    elif point.step and after:
+        first = after + point.step * DAY
     elif point.month is not None:
         first = _written_date(ref, point, point.month, after)
         if point.day is None:
@@ -144,7 +147,7 @@ def _day_of_month(ref: Reference, point: Point, day: int, after: date | None) ->
         following = add_months(after, 1)
         wraps = day < after.day and (month_end(after) - after).days + day <= 21
         month = following if wraps else after
-        if not wraps and day < after.day and point.link != "to" and after.day - day > 7:
+        if not wraps and day < after.day and point.link != "to":
             raise Unclear(f"Which month is day {day} in?")
     elif ref.prefer == "past":
         horizon = ref.today + WEEK
@@ -155,6 +158,8 @@ def _day_of_month(ref: Reference, point: Point, day: int, after: date | None) ->
         fits_now = gone and day > 0 and ref.today.replace(day=day).weekday() == point.weekday
         if fits_now and calendar_day(month.year, month.month, day).weekday() != point.weekday:
             month = ref.today
+    if point.year not in (None, month.year):
+        raise Unclear(f"Which month of {point.year} do you mean?")
     return calendar_day(month.year, month.month, day)
 
 

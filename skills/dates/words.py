@@ -11,9 +11,10 @@ _TOKEN = re.compile(
     | (?P<ymd>\d{4}(?P<a>[-/.])\d\d?(?P=a)\d\d?)(?!\d)
     | (?P<half>½|(?:1/2|0?\.5)(?=[ -]?day))
     | (?P<decimal>\d\d?\.\d(?=\ ?(?:working\ )?(?:day|week|month|hour)))
+    | (?P<dotted>\d\d?\.\d\d?)\.(?=\ ?[-–])
     | (?P<numeric>\d\d?(?P<b>[/.])\d\d?(?:(?P=b)(?:\d{4}|\d\d))? | \d\d?-\d\d?-(?:\d{4}|\d\d(?!\ ?[a-z]{3})))(?!\d)
     | (?P<nth>\d\d?)(?:st|nd|rd|th)(?![a-z]) | (?P<digits>\d+) | ['’](?P<year>\d\d)\b
-    | w/[ce]\b | [ap]\.m\b\.? | [^\W\d_]+(?:['’][a-z]+)? | \.{2,} | -+>? | [^\s()*_`]""",
+    | w/[bce]\b | [ap]\.m\b\.? | [^\W\d_]+(?:['’][a-z]+)? | \.{2,} | -+>? | [^\s()*_`]""",
     re.VERBOSE | re.IGNORECASE,
 )
 _SPELLINGS = {
@@ -45,13 +46,14 @@ _SPELLINGS = {
     "whole": "entire",
     "rest": "remainder",
     "christmas": "xmas",
-    "wc": "w/c",
+    "wc": "w/c w/b",
     "am": "a.m a.m.",
     "pm": "p.m p.m.",
     "afternoon": "arvo aft",
     "i'm": "im",
 }
 _CANONICAL = {spelling: word for word, spellings in _SPELLINGS.items() for spelling in spellings.split()}
+_CANONICAL |= {f"{name.lower()}'s": name.lower() for name in WEEKDAYS}
 _CARDINALS = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
     seventeen eighteen nineteen twenty thirty"""
 _ORDINALS = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth
@@ -62,6 +64,7 @@ _CLASSES: dict[str, dict[str, Any]] = {
     | {"sept": 9, "febuary": 2},
     "WEEKDAY": {name.lower()[:size]: n for n, name in enumerate(WEEKDAYS) for size in (3, 9)}
     | {"tues": 1, "weds": 2, "wensday": 2, "thur": 3, "thurs": 3},
+    "WEEKDAYS": {f"{name.lower()}s": n for n, name in enumerate(WEEKDAYS)},
     "CARDINAL": dict(zip(_CARDINALS.split(), _VALUES, strict=True)),
     "ORDINAL": dict(zip(_ORDINALS.split(), _VALUES, strict=True)),
     "NEAR": {"today": 0, "now": 0, "tomorrow": 1, "yesterday": -1},
@@ -99,15 +102,17 @@ def tokenize(text: str) -> list[Token]:
             is_time = word in ("am", "pm") and before.kinds["DIGITS"] <= 12
             if word in _COUNTED or (is_time and not (len(tokens) > 1 and "MONTH" in tokens[-2].kinds)):
                 del before.kinds["DIGITS"]  # "3 days" and "3 pm" hold no day of the month.
-        literal = {word: None} if not word.isupper() else {}
-        tokens.append(Token(word, match.start(), match.end(), literal | _KINDS.get(word, {}) | _numbers(match)))
+        if word in _CLASSES["MONTH"]:
+            for earlier in tokens[-2:]:
+                earlier.kinds.pop("YY", None)  # The 12 of "5-Apr - 12-Apr" is no year.
+        tokens.append(Token(word, match.start(), match.end(), {word: None} | _KINDS.get(word, {}) | _numbers(match)))
     return tokens
 
 
 def _numbers(match: re.Match[str]) -> dict[str, Any]:
     text = match[0]
-    if match["ymd"] or match["numeric"]:
-        return {"YMD" if match["ymd"] else "NUMERIC": [int(number) for number in re.split("[-/.]", text)]}
+    if numbers := match["ymd"] or match["numeric"] or match["dotted"]:
+        return {"YMD" if match["ymd"] else "NUMERIC": [int(number) for number in re.split("[-/.]", numbers)]}
     if match["nth"]:
         return {"NTH": int(match["nth"])}
     if match["year"]:
@@ -115,7 +120,9 @@ def _numbers(match: re.Match[str]) -> dict[str, Any]:
     if match["decimal"]:
         return {"NUMBER": float(text)}
     if match["digits"] and len(text) <= 3:
-        return {"NUMBER": int(text)} | ({"DIGITS": int(text)} if len(text) <= 2 else {})
+        return dict.fromkeys(
+            {1: ("NUMBER", "DIGITS"), 2: ("NUMBER", "DIGITS", "YY"), 3: ("NUMBER",)}[len(text)], int(text)
+        )
     if match["digits"] and len(text) == 4 and 1900 <= int(text) < 2200:
         return {"YYYY": int(text)}
     return {}
