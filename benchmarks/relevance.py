@@ -1,9 +1,9 @@
 """Scores the function search: python benchmarks/relevance.py DATA_FOLDER
 
 The folder (or its `relevance` folder) holds one folder a set, each with functions.jsonl and queries.jsonl.
-complete@k is the share of goals with every needed function in the top k. The search's constants were chosen on the
-even goals, so the odd ones are shown apart. A warm start is a new process that finds its vectors on disk and answers
-one goal.
+complete@k is the share of goals with every needed function in the top k. The search's constants were swept on the
+even goals, and the odd ones served to choose among the finalists, so both halves are shown. A warm start is a new
+process that finds its vectors on disk and answers one goal.
 """
 
 import argparse

@@ -42,7 +42,11 @@ class LocalEmbedder:
     """A mean-pooled sentence model in ONNX form, from the Hugging Face hub or a folder, on one CPU thread."""
 
     def __init__(self, model: str = DEFAULT_MODEL) -> None:
-        self.name = model
+        self._model = model
+        self._folder = Path(model).expanduser()
+        # A folder's files can be swapped for another model's, so their sizes and dates are part of the name.
+        stats = [file.stat() for file in _model_files(self._folder.joinpath) or ()]
+        self.name = model + "".join(f":{stat.st_size}@{stat.st_mtime:.0f}" for stat in stats)
         self._loading: Future[_Model] | None = None
         self._download_began: float | None = None
 
@@ -55,7 +59,7 @@ class LocalEmbedder:
         loading = self._start()
         while not loading.done():
             if self._download_began and time.monotonic() - self._download_began > DOWNLOAD_WAIT_SECONDS:
-                raise TimeoutError(f"The embedding model {self.name} is still downloading.")
+                raise TimeoutError(f"The embedding model {self._model} is still downloading.")
             await asyncio.sleep(0.01)
         model = loading.result()
         return _joined([await asyncio.to_thread(model.embed, batch) for batch in _batches(texts, _LOCAL_BATCH)])
@@ -77,10 +81,9 @@ class LocalEmbedder:
             loading.set_exception(error)
 
     def _files(self) -> tuple[Path, Path]:
-        folder = Path(self.name).expanduser()
-        found = _model_files(folder.joinpath) if folder.is_dir() else self._hub_files()
+        found = _model_files(self._folder.joinpath) if self._folder.is_dir() else self._hub_files()
         if found is None:
-            raise FileNotFoundError(f"The embedding model {self.name} needs tokenizer.json and one of {_WEIGHTS}.")
+            raise FileNotFoundError(f"The embedding model {self._model} needs tokenizer.json and one of {_WEIGHTS}.")
         return found
 
     def _hub_files(self) -> tuple[Path, Path] | None:
@@ -88,12 +91,12 @@ class LocalEmbedder:
         from huggingface_hub.errors import RemoteEntryNotFoundError
 
         def cached(file: str) -> Path | None:
-            path = try_to_load_from_cache(self.name, file)
+            path = try_to_load_from_cache(self._model, file)
             return Path(path) if isinstance(path, str) else None
 
         def download(file: str) -> Path | None:
             try:
-                return Path(hf_hub_download(self.name, file))
+                return Path(hf_hub_download(self._model, file))
             except RemoteEntryNotFoundError:
                 return None
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from planner.search.catalogue import Catalogue, Entry, Meanings
 from planner.search.memory import Memory
 from planner.search.ranking import Match, rank, split
+from planner.search.text import gist
 
 MAX_GOAL_CHARACTERS = 8_000
 _VECTOR_WAIT_SECONDS = 0.5
@@ -46,7 +47,9 @@ class Index:
             return []
         meanings = contents.meanings or await self._catch_up(contents)
         parts = split(goal, contents.catalogue)
-        vectors = await self._memory.embed([part.text for part in parts]) if meanings else None
+        vectors = await self._memory.embed([gist(part.text) for part in parts]) if meanings else None
+        if meanings and vectors is not None and vectors.shape[1] != meanings.vectors.shape[1]:
+            contents.meanings = meanings = None  # another model answers to the name now, so embed again
         return await asyncio.to_thread(rank, parts, vectors, contents.catalogue, meanings, limit, excluded, threshold)
 
     async def _embed(self, contents: _Contents) -> None:

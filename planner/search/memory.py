@@ -5,6 +5,7 @@ import hashlib
 import logging
 import time
 from collections.abc import Sequence
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +16,8 @@ from planner.search.store import Store
 log = logging.getLogger(__name__)
 
 RETRY_SECONDS = 30.0
-TIMEOUT_SECONDS = 15.0
+TIMEOUT_SECONDS = 6.0
+BATCH_TIMEOUT_SECONDS = 15.0
 _BATCH = 128
 
 
@@ -29,6 +31,7 @@ class Memory:
         self.embedder = embedder
         self._store = Store(path)
         self._failed_at: float | None = None
+        self._vector_bytes: int | None = None
 
     @property
     def available(self) -> bool:
@@ -42,13 +45,12 @@ class Memory:
             return None
         keys = await asyncio.to_thread(_keys, self.embedder.name, texts)
         known = await asyncio.to_thread(self._store.get, keys)
-        missing = [(key, text) for key, text in dict(zip(keys, texts, strict=True)).items() if key not in known]
-        for start in range(0, len(missing), _BATCH):
-            batch = dict(missing[start : start + _BATCH])
-            vectors = await self.embed(list(batch.values()))
+        wanted = dict(zip(keys, texts, strict=True))
+        while missing := await asyncio.to_thread(self._missing, wanted, known):
+            vectors = await self._embed(list(missing.values()), BATCH_TIMEOUT_SECONDS)
             if vectors is None:
                 return None
-            fresh = {key: vector.tobytes() for key, vector in zip(batch, vectors, strict=True)}
+            fresh = {key: vector.tobytes() for key, vector in zip(missing, vectors, strict=True)}
             await asyncio.to_thread(self._store.put, fresh)
             known |= fresh
         joined = np.frombuffer(b"".join(known[key] for key in keys), dtype=np.float32)
@@ -56,10 +58,18 @@ class Memory:
 
     async def embed(self, texts: Sequence[str]) -> Vectors | None:
         """Vectors that are not stored, for people's own words."""
+        return await self._embed(texts, TIMEOUT_SECONDS)
+
+    def _missing(self, wanted: dict[bytes, str], known: dict[bytes, bytes]) -> dict[bytes, str]:
+        """The next batch to embed. A vector of another size comes from an earlier model of the same name."""
+        size = self._vector_bytes or max(map(len, known.values()), default=None)
+        return dict(islice(((key, text) for key, text in wanted.items() if len(known.get(key, b"")) != size), _BATCH))
+
+    async def _embed(self, texts: Sequence[str], seconds: float) -> Vectors | None:
         if self.embedder is None or not self.available:
             return None
         try:
-            async with asyncio.timeout(TIMEOUT_SECONDS):
+            async with asyncio.timeout(seconds):
                 vectors = np.asarray(await self.embedder.embed(texts), dtype=np.float32)
             if vectors.ndim != 2 or len(vectors) != len(texts) or not np.isfinite(vectors).all():
                 raise ValueError("An embedder must give one row of finite numbers for each text.")
@@ -75,6 +85,8 @@ class Memory:
         if self._failed_at is not None:
             log.info("Embeddings from %s are back.", self.embedder.name)
             self._failed_at = None
+        if len(vectors):
+            self._vector_bytes = vectors[0].nbytes
         return vectors
 
 

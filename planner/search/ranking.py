@@ -13,12 +13,13 @@ from planner.search.catalogue import Catalogue, Meanings
 from planner.search.embedders import Vectors, unit
 from planner.search.text import clauses, phrases, terms
 
-_KEYWORDS = 0.17  # what a keyword score of 1 is worth as a cosine
-_TEMPERATURE = 0.07  # a lead this large multiplies a function's share of a vote by e
+_KEYWORDS = 0.2  # what a keyword score of 1 is worth as a cosine
+_TEMPERATURE = 0.08  # a lead this large multiplies a function's share of a vote by e
 _CONTEXT = 0.2  # how far a part's scores lean toward the whole goal's
 _BACKGROUND = 0.3  # how far a function is marked down for resembling any request at all
 _FEEDBACK, _LEADERS = 0.3, 3  # how far a function is marked up for resembling a part's leading functions
-_PHRASE_VOTE = 0.1
+_CONFIDENCE = 2.0  # how fast a vote grows with its best score, so that small talk counts for little
+_PHRASE_VOTE = 0.25
 _PARTS_WITH_PHRASES = 6  # phrases are added only up to this many parts, as each costs time to embed
 
 
@@ -106,4 +107,5 @@ def _shares(scores: Vectors, votes: Sequence[float]) -> Vectors:
     """Divides each row's vote among the columns. The whole array sums to 1."""
     leaning = ((1 - _CONTEXT) * scores + _CONTEXT * scores[0]).astype(np.float64)
     odds = np.exp((leaning - leaning.max(axis=1, keepdims=True)) / _TEMPERATURE)
-    return np.asarray(odds / odds.sum(axis=1, keepdims=True) * np.array(votes)[:, None] / sum(votes))
+    weights = np.exp(_CONFIDENCE * (scores.max(axis=1) - scores.max())) * np.array(votes)
+    return np.asarray(odds / odds.sum(axis=1, keepdims=True) * weights[:, None] / weights.sum())

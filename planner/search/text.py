@@ -7,6 +7,7 @@ from functools import lru_cache
 from Stemmer import Stemmer  # type: ignore[import-not-found]
 
 MAX_CLAUSES = 16
+_SHORT = 3
 
 _STOP_WORDS = """
 a about additionally again all also am an and any are as at be because been being both but by can could d
@@ -42,6 +43,12 @@ def clauses(goal: str) -> list[str]:
 def phrases(clause: str) -> list[str]:
     """What follows each preposition: `book a room for my team` gives `my team`."""
     return [phrase.strip() for phrase in _PREPOSITION.split(clause)[1:]]
+
+
+def gist(text: str) -> str:
+    """A long text without its stop words, so quicker to embed. In a short one they carry meaning, and stay."""
+    kept = [word for word in text.split() if terms(word)]
+    return " ".join(kept) if len(kept) > _SHORT else text
 
 
 @lru_cache(maxsize=20_000)
