@@ -1,0 +1,38 @@
+"""Turns a goal into one checked plan, shows what it will do, and runs it once confirmed."""
+
+from planner.arguments import ARGUMENT_TYPES, HIDDEN, ArgumentType, Found
+from planner.context import Context
+from planner.functions import Function, Phrasing, Skill
+from planner.hooks import Call, Hooks
+from planner.model import OpenAIModel
+from planner.options import Options
+from planner.planner import Planner
+from planner.run import Run, Turn
+from planner.signals import Ask, Failure, Refuse, Stop
+from planner.text import Text
+from planner.values import Result, Results
+
+__all__ = [
+    "ARGUMENT_TYPES",
+    "HIDDEN",
+    "ArgumentType",
+    "Ask",
+    "Call",
+    "Context",
+    "Failure",
+    "Found",
+    "Function",
+    "Hooks",
+    "OpenAIModel",
+    "Options",
+    "Phrasing",
+    "Planner",
+    "Refuse",
+    "Result",
+    "Results",
+    "Run",
+    "Skill",
+    "Stop",
+    "Text",
+    "Turn",
+]

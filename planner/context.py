@@ -1,0 +1,33 @@
+"""What the host hands to the planner for one run, and the planner hands on to functions and hooks."""
+
+from collections.abc import Collection, Sequence
+from contextlib import AbstractAsyncContextManager, nullcontext
+from datetime import date
+
+from planner.run import Entry
+from planner.usage import Meter
+
+
+class Context:
+    """A function gets it by declaring a parameter of this type or a subclass; a plan can never set it."""
+
+    roles: Collection[str] = ()
+    typed: Sequence[str] = ()
+    """The messages that the person wrote in this conversation."""
+
+    def __init__(self, meter: Meter | None = None) -> None:
+        self.meter = meter or Meter()
+
+    def describe(self) -> str:
+        """What the model should know about the caller and the day."""
+        return f"Today is {date.today():%A %Y-%m-%d}."
+
+    def transaction(self, commit: bool = True) -> AbstractAsyncContextManager[object]:
+        """Surrounds a transactional action with its journal entry. With `commit` false, all of it is undone."""
+        return nullcontext()
+
+    async def record(self, entries: Sequence[Entry]) -> None:
+        """Keep journal entries where a crash cannot lose them. Always called inside `transaction`."""
+
+    async def thinking(self) -> None:
+        """Called before anything slow: a model call or a remote function."""

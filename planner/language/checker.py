@@ -1,0 +1,177 @@
+"""Checks a plan against the functions that it may call, before anything runs. Pure."""
+
+import ast
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from planner.arguments import Parameter
+from planner.functions import Function
+from planner.language.syntax import ENDINGS, HELPERS, dotted, parse, separator
+from planner.options import Options
+from planner.schemas import ANYTHING, Schema
+from planner.signals import Rejected, TooComplex
+
+_MOST_PROBLEMS = 4
+_SCALARS = ("string", "integer", "number", "boolean")
+
+
+@dataclass(frozen=True)
+class Site:
+    """A place where the plan calls a function, with every argument named."""
+
+    function: Function
+    arguments: Mapping[str, ast.expr]
+    number: int
+
+
+@dataclass(frozen=True)
+class Plan:
+    source: str
+    tree: ast.Module
+    sites: Mapping[ast.Call, Site]
+
+
+def call_source(name: str, arguments: Mapping[str, Any]) -> str:
+    """The plan that makes one call with JSON arguments."""
+    return f"{name}({', '.join(f'{key}={value!r}' for key, value in arguments.items())})"
+
+
+def check(
+    source: str,
+    functions: Mapping[str, Function],
+    options: Options | None = None,
+    *,
+    barred: Collection[str] = (),
+    variables: Iterable[str] = (),
+    calls: int = 0,
+    hidden: bool = False,
+) -> Plan:
+    """The checked plan, or `Rejected`. `variables` and `calls` are what earlier rounds left."""
+    options = options or Options()
+    tree = parse(source, options.allow_loops)
+    checker = _Checker(functions, barred, hidden, dict.fromkeys(variables, ANYTHING))
+    checker.visit(tree)
+    if checker.problems:
+        problems = list(dict.fromkeys(checker.problems))[:_MOST_PROBLEMS]
+        raise Rejected(" ".join(problems), tuple(checker.wanted), checker.limit)
+    if calls + len(checker.sites) > options.max_steps:
+        raise TooComplex(options.max_steps)
+    return Plan(source, tree, checker.sites)
+
+
+@dataclass
+class _Checker:
+    functions: Mapping[str, Function]
+    barred: Collection[str]
+    hidden: bool
+    scope: dict[str, Schema]
+    sites: dict[ast.Call, Site] = field(default_factory=dict)
+    problems: list[str] = field(default_factory=list)
+    wanted: list[str] = field(default_factory=list)
+    limit: str = ""
+
+    def reject(self, node: ast.expr, problem: str) -> Schema:
+        self.problems.append(f"Line {node.lineno}: {problem}.")
+        return ANYTHING
+
+    def visit(self, node: ast.AST) -> Schema:
+        """Check a node, and give what is known of its value."""
+        match node:
+            case ast.Assign(targets=[ast.Name(id=name)], value=value):
+                schema = self.visit(value)
+                self.scope[name] = schema if self.scope.get(name, schema) == schema else ANYTHING
+            case ast.AugAssign(target=ast.Name(id=name) as target, value=value):
+                self.visit(target), self.visit(value)
+                self.scope[name] = ANYTHING
+            case ast.For(target=ast.Name(id=name), iter=items) | ast.comprehension(ast.Name(id=name), items):
+                self.scope[name] = self.visit(items).get("items", ANYTHING)
+                for child in node.body if isinstance(node, ast.For) else node.ifs:
+                    self.visit(child)
+            case ast.ListComp(elt=item, generators=loops) | ast.GeneratorExp(elt=item, generators=loops):
+                outer = dict(self.scope)
+                for loop in loops:
+                    self.visit(loop)
+                schema, self.scope = self.visit(item), outer
+                return {"type": "array", "items": schema}
+            case ast.Name(id=name):
+                if name in self.scope:
+                    return self.scope[name]
+                self.reject(node, f"{name} is not defined. Put text in quotes")
+            case ast.Attribute() if (path := str(dotted(node))) in self.functions and path.split(".")[
+                0
+            ] not in self.scope:
+                self.reject(node, f"{path} is a function, so call it: {path}(...)")
+            case ast.Attribute(value, name) | ast.Subscript(value, ast.Constant(value=str(name))):
+                return self.field(node, self.visit(value), name)
+            case ast.Subscript(value=value, slice=index):
+                self.visit(index)
+                return dict(self.visit(value).get("items", ANYTHING))
+            case ast.Call():
+                return self.call(node)
+            case _:
+                for inner in ast.iter_child_nodes(node):
+                    self.visit(inner)
+        return ANYTHING
+
+    def field(self, node: ast.expr, owner: Schema, name: str) -> Schema:
+        if owner.get("type") == "array":
+            return {"type": "array", "items": self.field(node, owner.get("items", ANYTHING), name)}
+        if owner.get("type") in _SCALARS:
+            return self.reject(node, f"this {owner['type']} has no field {name!r}")
+        fields: Mapping[str, Schema] = owner.get("properties") or {}
+        if fields and name not in fields and not owner.get("additionalProperties"):
+            return self.reject(node, f"there is no field {name!r}. The fields are: {', '.join(fields)}")
+        return fields.get(name, ANYTHING)
+
+    def call(self, node: ast.Call) -> Schema:
+        for value in [*node.args, *(keyword.value for keyword in node.keywords)]:
+            self.visit(value)
+        name = "join" if separator(node) is not None else dotted(node.func)
+        if name in ENDINGS or name in HELPERS or separator(node) is not None:
+            if name != "replan" and len(node.args) + len(node.keywords) != 1:
+                self.reject(node, f"{name} takes one argument")
+            return ANYTHING
+        if name is None:
+            return self.reject(node, "only the listed functions can be called, not methods")
+        if name in self.barred:
+            self.limit = f"That needs {name}, which is not available to you here."
+            return self.reject(node, f"{name} is not available")
+        if (function := self.functions.get(name)) is None:
+            self.wanted.append(name)
+            return self.reject(node, f"there is no function {name}")
+        self.sites[node] = Site(function, self.bind(node, function), len(self.sites) + 1)
+        return function.returns
+
+    def bind(self, node: ast.Call, function: Function) -> dict[str, ast.expr]:
+        parameters = {k: p for k, p in function.arguments.parameters.items() if self.hidden or not p.hidden}
+        takes = f"It takes: {', '.join(parameters) or 'nothing'}"
+        if len(node.args) > len(parameters):
+            self.reject(node, f"{function.name} has too many arguments. {takes}")
+        given = dict(zip(parameters, node.args, strict=False))
+        for keyword in node.keywords:
+            if keyword.arg not in parameters:
+                self.reject(node, f"{function.name} has no argument {keyword.arg!r}. {takes}")
+            elif given.setdefault(keyword.arg, keyword.value) is not keyword.value:
+                self.reject(node, f"{function.name} is given {keyword.arg!r} twice")
+        for name, parameter in parameters.items():
+            if name not in given:
+                if parameter.required:
+                    self.reject(node, f"{function.name} needs the argument {name!r}")
+            elif isinstance(literal := given[name], ast.Constant) and (kind := _misfit(literal.value, parameter)):
+                self.reject(node, f"{name!r} of {function.name} must be {kind}")
+        return given
+
+
+def _misfit(value: object, parameter: Parameter) -> str | None:
+    """What a literal should have been. Text takes any value, as its wording."""
+    kind, choices = parameter.schema.get("type"), parameter.schema.get("enum")
+    if value is None:
+        return "given a value" if parameter.required and kind else None
+    if choices and value not in choices:
+        return f"one of {', '.join(map(repr, choices))}"
+    if kind in ("integer", "number") and isinstance(value, str | bool):
+        return "a number"
+    if kind == "boolean" and not isinstance(value, bool):
+        return "True or False"
+    return {"array": "a list", "object": "a dict"}.get(kind or "")

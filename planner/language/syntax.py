@@ -1,0 +1,125 @@
+"""Plan text to a tree of the allowed syntax, within limits on size and depth."""
+
+import ast
+import operator
+import re
+import textwrap
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+from planner.signals import Rejected
+
+MAX_SOURCE = 16_000
+MAX_DEPTH = 40
+MAX_NUMBER = 10**18
+
+ENDINGS = ("say", "ask", "refuse", "replan")
+HELPERS = ("len", "str", "sum")
+ARITHMETIC: dict[type[ast.AST], Callable[[Any, Any], Any]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.FloorDiv: operator.floordiv,
+    ast.Mod: operator.mod,
+}
+COMPARISONS: dict[type[ast.AST], Callable[[Any, Any], Any]] = {
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+    ast.Is: operator.eq,
+    ast.IsNot: operator.ne,
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+    ast.In: lambda item, group: item in group,
+    ast.NotIn: lambda item, group: item not in group,
+}
+_LOOPS = (ast.For, ast.ListComp, ast.GeneratorExp, ast.comprehension)
+_ALLOWED = {
+    *(ast.Module, ast.Expr, ast.Assign, ast.AugAssign, ast.If, ast.Pass, ast.Load, ast.Store),
+    *(ast.Call, ast.keyword, ast.Name, ast.Attribute, ast.Subscript, ast.IfExp, ast.Compare),
+    *(ast.Constant, ast.List, ast.Tuple, ast.Dict, ast.JoinedStr, ast.FormattedValue),
+    *(ast.BinOp, ast.BoolOp, ast.And, ast.Or, ast.UnaryOp, ast.Not, ast.USub),
+    *ARITHMETIC,
+    *COMPARISONS,
+    *_LOOPS,
+}
+
+
+def parse(source: str, allow_loops: bool) -> ast.Module:
+    if len(source) > MAX_SOURCE:
+        raise Rejected(f"The plan is longer than {MAX_SOURCE:,} characters.")
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(textwrap.dedent(source))
+    except SyntaxError as error:
+        raise Rejected(f"Line {error.lineno or 1} is not Python ({error.msg}). Write only the plan's code.") from None
+    except (ValueError, RecursionError, MemoryError):
+        raise Rejected("The plan cannot be read as Python.") from None
+    if not tree.body:
+        raise Rejected("The plan is empty.")
+    stack: list[tuple[ast.AST, int, int]] = [(tree, 0, 1)]
+    while stack:
+        node, depth, line = stack.pop()
+        line = getattr(node, "lineno", line)
+        if isinstance(node, _LOOPS) and not allow_loops:
+            raise Rejected(
+                f"Line {line}: loops are switched off. Pass a whole list to one call, or write each call out.",
+                limit="That needs a loop, and loops are switched off here. Please ask for each item in turn.",
+            )
+        problem = "it is nested too deeply" if depth > MAX_DEPTH else _problem(node)
+        if problem:
+            raise Rejected(f"Line {line}: {problem}.")
+        stack += [(child, depth + 1, line) for child in reversed(list(ast.iter_child_nodes(node)))]
+    return tree
+
+
+def _problem(node: ast.AST) -> str | None:
+    if type(node) not in _ALLOWED:
+        return f"{type(node).__name__} is not allowed in a plan"
+    match node:
+        case ast.Name(id=name) | ast.Attribute(attr=name) | ast.keyword(arg=str(name)) if name.startswith("_"):
+            return f"the name {name} starts with an underscore"
+        case ast.Attribute(ctx=ast.Store()) | ast.Subscript(ctx=ast.Store()) | ast.Assign(targets=[_, _, *_]):
+            return "assign to one plain name"
+        case ast.Tuple(ctx=ast.Store()) | ast.List(ctx=ast.Store()):
+            return "assign to one plain name"
+        case ast.keyword(arg=None):
+            return "** is not allowed in a plan"
+        case ast.Dict(keys=keys) if None in keys:
+            return "** is not allowed in a plan"
+        case ast.For(orelse=[_, *_]) | ast.comprehension(is_async=1):
+            return "this form of loop is not allowed"
+        case ast.Constant(value=int(number) | float(number)) if not abs(number) < MAX_NUMBER:
+            return "a number is too large"
+        case ast.Constant(value=str(text)) if re.search(r"[\x00\ud800-\udfff]", text):
+            return "a string holds a character that is not text"
+        case ast.Constant(value=value) if not isinstance(value, str | int | float | None):
+            return f"{value!r} is not a value that a plan can use"
+        case ast.FormattedValue(format_spec=ast.AST() as spec) if not number_format(spec):
+            return "only number formats such as :.2f are allowed in an f-string"
+    return None
+
+
+def number_format(spec: ast.AST) -> str | None:
+    match spec:
+        case ast.JoinedStr(values=[ast.Constant(value=str(text))]) if re.fullmatch(r",?(\.[0-9][f%])?", text):
+            return text
+    return None
+
+
+def dotted(node: ast.AST) -> str | None:
+    """'leave.request' for the tree of that name."""
+    if isinstance(node, ast.Attribute):
+        return (owner := dotted(node.value)) and f"{owner}.{node.attr}"
+    return node.id if isinstance(node, ast.Name) else None
+
+
+def separator(node: ast.Call) -> str | None:
+    """', ' for the tree of `', '.join(items)`."""
+    match node.func:
+        case ast.Attribute(value=ast.Constant(value=str(text)), attr="join"):
+            return text
+    return None

@@ -1,0 +1,122 @@
+"""The prompt. Its fixed part comes first, for providers' caches."""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+
+from planner import tokens
+from planner.arguments import Parameter
+from planner.functions import Function, Skill
+from planner.options import Options
+from planner.run import Turn
+from planner.schemas import ANYTHING, Schema
+from planner.search import terms
+from planner.usage import Message
+
+_RULES = """\
+Write a short Python plan for the user's last message. Reply with code only.
+Call only listed functions; if one you need is missing, use the name you would expect.
+You may use variables, f-strings, lists, fields, if/else, len, arithmetic and ", ".join(items). {loops}
+A bare expression is shown to the user. Results word themselves: place one whole in text, as f"{{result}}".
+Do only what was asked and never invent a detail. For a follow-up, write its calls again in full.
+say(text) answers, ask(question) asks for a missing detail, refuse(reason) declines.
+{rounds}"""
+_LOOPS = {True: "for loops and comprehensions are allowed.", False: "No loops."}
+_ROUNDS = {
+    False: "replan(values) shows you results; use it only if you must read them to go on.",
+    True: "Write one statement per reply; you will be shown its result. Finish with say(answer).",
+}
+_TYPES = {"string": "str", "integer": "int", "number": "float", "boolean": "bool", "object": "dict", "array": "list"}
+_EXAMPLES = 3
+
+
+def prompt(
+    goal: str,
+    history: Sequence[Turn],
+    offered: Sequence[Function],
+    skills: Iterable[Skill],
+    options: Options,
+    about: str,
+) -> list[Message]:
+    rules = _RULES.format(loops=_LOOPS[options.allow_loops], rounds=_ROUNDS[options.stepwise])
+    messages = [Message(role="system", content=f"{rules}\n\n{manual(offered)}\n\n{about}")]
+    examples = [] if options.stepwise else _examples(goal, skills, {function.name for function in offered})
+    for asked, plan in examples:
+        messages += [Message(role="user", content=f"Example: {asked}"), Message(role="assistant", content=plan)]
+    outcome = ""
+    for turn in _recent(history, options.max_history_tokens):
+        plan = turn.plan or (f"ask({turn.question!r})" if turn.question else "pass")
+        messages += [Message(role="user", content=outcome + turn.goal), Message(role="assistant", content=plan)]
+        outcome = f"[That plan's outcome: {' '.join((turn.outcome.replace('_', ' '), turn.question)).strip()}]\n"
+    return [*messages, Message(role="user", content=outcome + goal)]
+
+
+def manual(functions: Sequence[Function]) -> str:
+    """A line for each function, in a fixed order, then what to write for each argument type."""
+    types = {p.type.label: p.type.note for f in functions for p in f.arguments.parameters.values() if p.type}
+    entries = [entry(function) for function in sorted(functions, key=lambda function: function.name)]
+    return "\n".join([*entries, *(f"{label}: {note}" for label, note in sorted(types.items()))])
+
+
+def entry(function: Function) -> str:
+    parameters = {name: p for name, p in function.arguments.parameters.items() if not p.hidden}
+    signature = ", ".join(_parameter(name, parameter) for name, parameter in parameters.items())
+    returns = f" -> {shape}" if (shape := _shape(function.returns)) else ""
+    notes = [_short(function.description, 300)]
+    said = set(terms(f"{function.name} {function.description} {' '.join(parameters)}"))
+    for name, parameter in parameters.items():
+        note = str(parameter.schema.get("description") or "")
+        if set(terms(note)) - said:
+            notes.append(f"{name}: {_short(note, 120)}")
+    return f"{function.name}({signature}){returns} # {' '.join(notes)}".rstrip(" #")
+
+
+def names_in(plan: str) -> list[str]:
+    """The names that a plan's text seems to call."""
+    return re.findall(r"(?<![\w.])([A-Za-z][\w.]*)\(", plan)
+
+
+def _parameter(name: str, parameter: Parameter) -> str:
+    kind = parameter.type.label if parameter.type else _shape(parameter.schema)
+    typed = f"{name}: {kind}" if kind and kind != "str" else name
+    return typed if parameter.required else f"{typed}={parameter.default!r}"
+
+
+def _shape(schema: Schema, depth: int = 0) -> str:
+    if choices := schema.get("enum"):
+        return "|".join(map(repr, choices[:20]))
+    if schema.get("type") == "array" and (item := _shape(schema.get("items", ANYTHING), depth)):
+        return f"[{item}]"
+    if (fields := schema.get("properties")) and depth < 2:
+        inner = {name: _shape(field, depth + 1) for name, field in fields.items()}
+        nested = (f"{name}: {shape}" if "{" in shape and not depth else name for name, shape in inner.items())
+        return f"{{{', '.join(nested)}}}"
+    return _TYPES.get(str(schema.get("type")), "")
+
+
+def _short(text: str, most: int) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= most else f"{text[:most].rpartition(' ')[0]}…"
+
+
+def _examples(goal: str, skills: Iterable[Skill], offered: Collection[str]) -> list[tuple[str, str]]:
+    """The worked examples that use offered functions alone, the one most like the goal last."""
+    wanted = set(terms(goal))
+    usable = [
+        (asked, plan)
+        for skill in skills
+        for asked, plan in skill.worked
+        if all(name in offered for name in names_in(plan) if "." in name)
+    ]
+
+    def likeness(example: tuple[str, str]) -> float:
+        words = set(terms(example[0]))
+        return float(len(wanted & words) / (1 + len(words)) ** 0.5)
+
+    return sorted(usable, key=likeness)[-_EXAMPLES:]
+
+
+def _recent(history: Sequence[Turn], most: int) -> Sequence[Turn]:
+    """The latest turns that fit. The last one always does, as a follow-up means nothing without it."""
+    while len(history) > 1 and not tokens.fits(" ".join(f"{t.goal} {t.plan} {t.question}" for t in history), most):
+        history = history[1:]
+    return history

@@ -1,0 +1,90 @@
+"""A run: everything about one goal that has to survive until its card is confirmed. All of it is JSON."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from planner.usage import Message, Usage
+
+Outcome = Literal["done", "answered", "awaiting_confirmation", "asked", "refused", "not_understood", "failed"]
+Status = Literal["planned", "sending", "done", "failed", "partial", "unknown", "asked", "refused", "skipped"]
+
+
+class Step(BaseModel):
+    key: str
+    """Round, call site and iteration."""
+    function: str
+    status: Status
+    effect: str | None = None
+    """What the step changes or sends, as the card shows it. None for a query."""
+    digest: str | None = None
+    """What Confirm agrees to. None where the effect cannot be known yet."""
+    note: str = ""
+    """Why it did not work, or what came back."""
+
+
+class Entry(Step):
+    """A step in the journal."""
+
+    value: Any = None
+    reuse: str | None = None
+    """For a remote query: the entry holds only while the call's arguments still give this digest."""
+
+
+class Turn(BaseModel):
+    """An earlier exchange in the conversation."""
+
+    goal: str
+    plan: str | None = None
+    outcome: Outcome | Literal["cancelled"]
+    question: str = ""
+
+
+class Run(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+
+    goal: str
+    outcome: Outcome = "failed"
+    answer: str = ""
+    """For the caller: what the plan showed, or the question, the refusal or the failure."""
+    question: str = ""
+    """The question as a model may read it."""
+    public_answer: str | None = None
+    """The answer for any colleague, if the plan used public queries alone."""
+    steps: list[Step] = []
+    rounds: list[str] = []
+    """The plan of each round."""
+    planned_by: Literal["model", "phrasebook"] | None = None
+    offered: list[str] = []
+    history: list[Message] = []
+    """The exchange with the model that plans."""
+    usage: Usage = Usage()
+
+    options: dict[str, Any] = {}
+    typed: list[str] = []
+    journal: dict[str, Entry] = {}
+    variables: dict[str, Any] = {}
+    shown: list[Any] = []
+    calls: int = 0
+    """`variables`, `shown` and `calls` are what earlier rounds left."""
+    paused: list[str] = []
+    """The steps at which a hook's pause has been put to the person."""
+    pressed: bool = False
+    """The plan is a button's or a form's, not a planner's."""
+
+    @property
+    def plan(self) -> str | None:
+        return "\n".join(self.rounds) or None
+
+    @property
+    def step_count(self) -> int:
+        return len(self.steps)
+
+    @property
+    def card(self) -> list[str]:
+        """The effects that wait for confirmation."""
+        return [step.effect for step in self.steps if step.effect and step.status == "planned"]
+
+    @property
+    def turn(self) -> Turn:
+        return Turn(goal=self.goal, plan=self.plan, outcome=self.outcome, question=self.question)

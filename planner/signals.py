@@ -1,0 +1,48 @@
+"""How a function, a hook or the checker ends a run early. Each carries words for the person."""
+
+from typing import Literal
+
+
+class Stop(Exception):
+    """Ends the run. The planner turns it into the run's outcome."""
+
+
+class Ask(Stop):
+    """A detail is missing or unclear."""
+
+
+class Refuse(Stop):
+    """It may not or cannot be done."""
+
+
+class Failure(Stop):
+    """It was tried, and did not work (`failed`), worked in part (`partial`) or may have worked (`unknown`)."""
+
+    def __init__(self, reason: str, status: Literal["failed", "partial", "unknown"] = "failed") -> None:
+        super().__init__(reason)
+        self.status = status
+
+
+class NotUnderstood(Stop):
+    """No plan could be written for the goal."""
+
+
+class Rejected(Refuse):
+    """The checker's verdict on a plan, worded so that a model can repair it."""
+
+    def __init__(self, reason: str, wanted: tuple[str, ...] = (), limit: str = "") -> None:
+        super().__init__(reason)
+        self.wanted = wanted
+        """Names that the plan called and that do not exist."""
+        self.limit = limit
+        """For the person, if it is one of the operator's limits that the plan broke."""
+
+
+class TooComplex(Rejected):
+    def __init__(self, max_steps: int) -> None:
+        reason = f"Sorry, plan too complex: it needs more than {max_steps} steps. Split the request into smaller ones."
+        super().__init__(reason, limit=reason)
+
+
+class Interrupted(Exception):
+    """Storage went away. It passes through the planner, so that the host can resume the run from its journal."""

@@ -1,0 +1,191 @@
+"""The values that a plan handles: JSON, `Text`, and results that carry their own wording."""
+
+import dataclasses
+import json
+from collections.abc import Collection, Iterable, Mapping
+from decimal import Decimal
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ConfigDict
+from pydantic_core import to_jsonable_python
+
+from planner.signals import Refuse
+from planner.text import MODEL, Part, Text, lines
+
+T = TypeVar("T")
+
+MAX_SIZE = 4_000_000
+"""Characters in one value, with 16 counted for each item in it."""
+MAX_DEPTH = 32
+
+
+class Result(BaseModel):
+    """A base for results that word themselves. Plans can read each field that is not `exclude`d."""
+
+    model_config = ConfigDict(frozen=True, arbitrary_types_allowed=True, defer_build=True)
+
+    def wording(self) -> str:
+        """What the person reads, with no ids or tense. It may be a `Text`."""
+        raise NotImplementedError
+
+    def readers(self, field: str) -> Collection[str] | None:
+        """Who besides the caller may read a field once it is placed in a message. None is everyone."""
+        return None
+
+    def __str__(self) -> str:
+        return self.wording()
+
+
+class Results(list[T]):
+    """A list with a wording of its own, which can also say what was left out and why."""
+
+    def __init__(self, items: Iterable[T], text: str) -> None:
+        super().__init__(items)
+        self.text = text
+
+
+@dataclasses.dataclass(frozen=True)
+class Worded:
+    data: Any
+    text: Text
+
+
+class Unknown:
+    """A value that depends on a step that has not run yet."""
+
+
+UNKNOWN = Unknown()
+
+
+def to_value(result: Any) -> Any:
+    """What a function returned, as a plan's value."""
+    match result:
+        case None | bool() | int() | float() | str() | Worded():
+            return result
+        case Decimal():
+            return int(result) if result == result.to_integral() else float(result)
+        case Results():
+            return Worded([to_value(item) for item in result], Text(result.text))
+        case list() | tuple():
+            return [to_value(item) for item in result]
+        case Mapping():
+            return {str(key): to_value(item) for key, item in result.items()}
+        case BaseModel():
+            names = [name for name, field in type(result).model_fields.items() if not field.exclude]
+        case _ if dataclasses.is_dataclass(result):
+            names = [field.name for field in dataclasses.fields(result) if not field.name.startswith("_")]
+        case _:
+            return to_jsonable_python(result, fallback=str)
+    fields = {name: to_value(getattr(result, name)) for name in names}
+    if isinstance(result, Result):
+        for name, value in fields.items():
+            if (readers := result.readers(name)) is not None:
+                fields[name] = Worded(value, Text.private(word(value).full, readers, "(private)"))
+        return Worded(fields, Text(result.wording()))
+    worded = any("__str__" in vars(base) for base in type(result).__mro__ if base not in BaseModel.__mro__)
+    return Worded(fields, Text(str(result))) if worded else fields
+
+
+def data(value: Any) -> Any:
+    """The value without its outermost wording."""
+    return value.data if isinstance(value, Worded) else value
+
+
+def plain(value: Any) -> Any:
+    """The value with no wording anywhere in it. `Text` stays, as it is a string."""
+    value = data(value)
+    if isinstance(value, list):
+        return [plain(item) for item in value]
+    return {key: plain(item) for key, item in value.items()} if isinstance(value, dict) else value
+
+
+def has_wording(value: Any) -> bool:
+    return all(map(has_wording, value)) if isinstance(value, list) else not isinstance(value, dict)
+
+
+def word(value: Any) -> Text:
+    """The value as the person reads it."""
+    match value:
+        case Worded():
+            return value.text
+        case str():
+            return Text(value)
+        case list():
+            items = [word(item) for item in value]
+            short = all(len(item.full) < 40 and "\n" not in item.full for item in items)
+            if any("\n" in item.full for item in items):
+                return Text("\n\n").join(items)
+            return Text(", ").join(items) if short else lines(items)
+        case dict():
+            return lines(Text(key, ": ", word(item)) for key, item in value.items())
+        case bool():
+            return Text("yes" if value else "no")
+        case float():
+            return Text(f"{value:.15g}")
+        case Unknown():
+            return Text("(known only after an earlier step)")
+    return Text("" if value is None else str(value))
+
+
+def for_model(value: Any) -> str:
+    """The value as JSON, without what a model may not read."""
+
+    def visible(item: Any) -> Any:
+        if isinstance(item, Worded):
+            if isinstance(item.data, list | dict):
+                return visible(item.data)
+            return item.data if item.text.read_by([MODEL]) == item.text.full else str(item.text)
+        if isinstance(item, list):
+            return [visible(one) for one in item]
+        if isinstance(item, dict):
+            return {key: visible(one) for key, one in item.items()}
+        return item.read_by([MODEL]) if isinstance(item, Text) else item
+
+    return json.dumps(visible(value), ensure_ascii=False, separators=(",", ":"))
+
+
+def measure(value: Any) -> int:
+    """The value's size. Refuses one past the limits, in bounded time even where parts are shared."""
+    size, stack = 0, [(value, 0)]
+    while stack:
+        item, depth = stack.pop()
+        if isinstance(item, Worded):
+            stack += [(item.data, depth), (item.text, depth)]
+        elif isinstance(item, Text):
+            size += sum(16 + len(part.text) + len(part.public) for part in item.parts)
+        elif isinstance(item, list | dict):
+            size += 16 * (1 + len(item))
+            inner = item if isinstance(item, list) else [*item, *item.values()]
+            stack += [(one, depth + 1) for one in inner]
+        elif isinstance(item, str):
+            size += len(item)
+        if size > MAX_SIZE or depth > MAX_DEPTH:
+            raise Refuse(f"A value in the plan is too large (over {MAX_SIZE:,} characters or {MAX_DEPTH} levels).")
+    return size
+
+
+def pack(value: Any) -> Any:
+    """The value as JSON for the journal."""
+    match value:
+        case Worded():
+            return {"worded": [pack(value.data), pack(value.text)]}
+        case Text():
+            return {"text": [[text, readers and list(readers), public] for text, readers, public in value.parts]}
+        case list():
+            return [pack(item) for item in value]
+        case dict():
+            return {"fields": {key: pack(item) for key, item in value.items()}}
+    return value
+
+
+def unpack(packed: Any) -> Any:
+    match packed:
+        case {"worded": [inner, text]}:
+            return Worded(unpack(inner), unpack(text))
+        case {"text": parts}:
+            return Text(*(Part(text, None if who is None else tuple(who), public) for text, who, public in parts))
+        case list():
+            return [unpack(item) for item in packed]
+        case {"fields": fields}:
+            return {key: unpack(item) for key, item in fields.items()}
+    return packed
