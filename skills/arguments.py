@@ -1,0 +1,40 @@
+"""Argument types for any skill. A plan holds the person's own words, and these resolve them."""
+
+from dataclasses import replace
+from typing import Any
+
+from planner import ARGUMENT_TYPES, ArgumentType
+from skills.dates import Period
+from skills.people import lookup
+from skills.people.calendar import Calendar
+from skills.people.person import Person
+from skills.workplace import Workplace
+
+Who = list[Person]
+ME: Any = "me"
+"""A default that stands for the caller."""
+
+
+class When(str):
+    """Dates as the person wrote them, for a function that reads them itself with `Workplace.period`."""
+
+
+async def _when(value: Any, at: Workplace) -> When:
+    return When(", ".join(map(str, value)) if isinstance(value, list) else "" if value is None else value)
+
+
+async def _period(value: Any, at: Workplace) -> Period:
+    return at.period(await _when(value, at), calendar=await Calendar.load(at.db, [at.caller]))
+
+
+WHO = ArgumentType(
+    "Who",
+    '"me", a name, mention or address exactly as the user wrote it, a people.* result, or a list of those',
+    lookup.find_all,
+    lookups=("people.team", "people.manager", "people.hr_manager", "people.me", "people.find"),
+)
+WHEN = ArgumentType("When", "the user's own words for the dates, in one string. Never work out a date", _when)
+
+ARGUMENT_TYPES.update(
+    {Who: WHO, Person: replace(WHO, resolve=lookup.find_one), When: WHEN, Period: replace(WHEN, resolve=_period)}
+)

@@ -1,0 +1,9 @@
+"""The skills that every installation has."""
+
+from planner import Skill
+from skills.chat import chat
+from skills.email import email
+from skills.leave import actions, examples, feed, hr, queries, skill  # noqa: F401 (importing them adds their functions)
+from skills.people.functions import people
+
+BUILT_IN: list[Skill] = [people, skill.leave, skill.hr, email, chat]

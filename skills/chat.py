@@ -1,0 +1,26 @@
+"""Direct messages on the caller's behalf."""
+
+from planner import Ask, Refuse, Skill, Text
+from planner.text import listing
+from skills.arguments import Who
+from skills.workplace import Workplace
+
+chat = Skill("chat")
+
+
+@chat.action(transactional=True)
+async def send(to: Who, text: Text, at: Workplace) -> Text:
+    """Send a direct chat message to colleagues."""
+    if not to or not text.full.strip():
+        raise Ask("What should the message say?" if to else "Who should get the message?")
+    if unreachable := [person.name for person in to if not person.chat_id or person.has_left(at.now)]:
+        raise Refuse(f"I have no chat account for {listing(unreachable, most=10)}. Try email instead.")
+    worded = text.read_by(*(person.keys for person in to))
+    for person in to:
+        at.notify(person, f"From {at.caller}:\n{worded}")
+    heading = f"Message to {listing(person.name for person in to)}"
+    at.audit(at.caller, heading)
+    return Text(heading, Text.private(f":\n{worded}", ()))
+
+
+chat.example("tell Omar that the build is green", 'chat.send(to="Omar", text="The build is green.")')

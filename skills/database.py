@@ -1,0 +1,146 @@
+"""SQL on SQLite or PostgreSQL, with short explicit transactions."""
+
+import asyncio
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
+from decimal import Decimal
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
+
+from planner.signals import Interrupted
+
+metadata = sa.MetaData(naming_convention={"ix": "ix_%(table_name)s_%(column_0_N_name)s"})
+Row = sa.Row[*tuple[Any, ...]]
+
+POSTGRES_CONNECTION = {
+    "connect_timeout": 5,
+    "keepalives_idle": 10,
+    "keepalives_interval": 5,
+    "tcp_user_timeout": 20_000,
+}
+
+
+class Exact(sa.TypeDecorator[Decimal]):
+    """A `Decimal` stored as a whole number of its smallest unit, so that sums are exact on SQLite too."""
+
+    impl = sa.BigInteger
+    cache_ok = True
+
+    def __init__(self, places: int) -> None:
+        super().__init__()
+        self.places = places
+
+    def process_bind_param(self, value: Decimal | None, dialect: sa.Dialect) -> int | None:
+        return None if value is None else round(Decimal(value).scaleb(self.places))
+
+    def process_result_value(self, value: int | None, dialect: sa.Dialect) -> Decimal | None:
+        return None if value is None else Decimal(value).scaleb(-self.places)
+
+
+class Database:
+    def __init__(self, url: str) -> None:
+        parsed = sa.make_url(url)
+        self.is_sqlite = parsed.get_backend_name() == "sqlite"
+        self.engine = create_async_engine(
+            parsed.set(drivername="sqlite+aiosqlite" if self.is_sqlite else "postgresql+psycopg"),
+            isolation_level="AUTOCOMMIT",
+            hide_parameters=True,
+            pool_size=8,
+            max_overflow=8,
+            connect_args={"timeout": 30} if self.is_sqlite else POSTGRES_CONNECTION,
+        )
+        # SQLite has one writer. Queueing for it here is fair, and quicker than its own sleep and retry.
+        self.writer: AbstractAsyncContextManager[object] = asyncio.Lock() if self.is_sqlite else nullcontext()
+        if self.is_sqlite:
+            sa.event.listen(self.engine.sync_engine, "connect", _prepare_sqlite)
+
+    def session(self) -> "Session":
+        return Session(self)
+
+    @asynccontextmanager
+    async def transaction(self) -> AsyncIterator["Session"]:
+        async with (session := Session(self)).transaction():
+            yield session
+
+    @asynccontextmanager
+    async def connect(self) -> AsyncIterator[AsyncConnection]:
+        try:
+            async with self.engine.connect() as connection:
+                yield connection
+        except (sa.exc.OperationalError, sa.exc.InterfaceError, sa.exc.TimeoutError) as error:
+            raise Interrupted(type(getattr(error, "orig", error)).__name__) from error
+
+    async def close(self) -> None:
+        await self.engine.dispose()
+
+
+def _prepare_sqlite(connection: Any, _: object) -> None:
+    cursor = connection.cursor()
+    cursor.execute("PRAGMA foreign_keys=ON")
+    cursor.execute("PRAGMA secure_delete=ON")
+    cursor.close()
+
+
+class Session:
+    """Runs statements: inside its transaction while it has one, and otherwise each by itself."""
+
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self.connection: AsyncConnection | None = None
+
+    @asynccontextmanager
+    async def transaction(self, commit: bool = True) -> AsyncIterator[None]:
+        """Inside another transaction, this is part of that one."""
+        if self.connection:
+            yield
+            return
+        async with self.database.writer, self.database.connect() as connection:
+            await connection.exec_driver_sql("BEGIN IMMEDIATE" if self.database.is_sqlite else "BEGIN")
+            self.connection = connection
+            try:
+                yield
+                if commit:
+                    await connection.commit()
+            finally:
+                self.connection = None  # anything not committed is rolled back as the connection is released
+
+    async def _execute(self, statement: sa.Executable, rows: Any = None) -> sa.CursorResult[*tuple[Any, ...]]:
+        if self.connection:
+            try:
+                return await self.connection.execute(statement, rows)
+            except (sa.exc.OperationalError, sa.exc.InterfaceError) as error:
+                raise Interrupted(type(error.orig).__name__) from error
+        async with self.database.writer if statement.is_dml else nullcontext(), self.database.connect() as connection:
+            return await connection.execute(statement, rows)
+
+    async def all(self, statement: sa.Executable) -> Sequence[Row]:
+        return (await self._execute(statement)).all()
+
+    async def first(self, statement: sa.Executable) -> Row | None:
+        return (await self._execute(statement)).first()
+
+    async def scalar(self, statement: sa.Executable) -> Any:
+        return (await self._execute(statement)).scalar()
+
+    async def run(self, statement: sa.Executable) -> int:
+        """Write, and give the number of rows changed."""
+        return (await self._execute(statement.execution_options(preserve_rowcount=True))).rowcount
+
+    async def many(self, statement: sa.Executable, rows: Sequence[Mapping[str, Any]]) -> None:
+        """Run the statement for each row, of which there may be none."""
+        if rows:
+            await self._execute(statement, rows)
+
+    def insert(self, table: sa.Table) -> sqlite.Insert | postgresql.Insert:
+        """An insert that can say what to do on a conflict."""
+        return sqlite.insert(table) if self.database.is_sqlite else postgresql.insert(table)
+
+    async def upsert(self, table: sa.Table, rows: Sequence[Mapping[str, Any]]) -> None:
+        """Insert the rows, replacing the values of those whose primary key exists."""
+        if rows:
+            insert, keys = self.insert(table), [column.name for column in table.primary_key]
+            values = {name: insert.excluded[name] for name in rows[0] if name not in keys}
+            await self.many(insert.on_conflict_do_update(index_elements=keys, set_=values), rows)

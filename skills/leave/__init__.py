@@ -1,0 +1,1 @@
+"""Leave: requests, approvals, balances and who is out."""

@@ -1,0 +1,76 @@
+"""Who is away, as any colleague may know it."""
+
+from collections.abc import Collection, Sequence
+from datetime import date, timedelta
+
+import sqlalchemy as sa
+from pydantic import Field
+
+from planner import Result
+from skills.dates import Period
+from skills.leave import store
+from skills.leave.booking import Half, Leave, each_day, halves, overlapping
+from skills.leave.tables import bookings
+from skills.leave.wording import away_as
+from skills.people.calendar import Calendar
+from skills.people.person import Person
+from skills.people.tables import people
+from skills.workplace import Workplace
+
+_AROUND = timedelta(62)
+
+
+class Away(Result):
+    person: Person
+    start: date
+    end: date
+    back: date
+    leaves: Sequence[Leave] = Field(exclude=True)
+    dates: str = Field(exclude=True)
+    text: str = Field(exclude=True)
+
+    def wording(self) -> str:
+        return self.text
+
+
+async def absences(at: Workplace, period: Period, persons: Collection[Person] | None = None) -> list[Away]:
+    """Approved leave that touches the period. Bookings that run on are one absence, to hide a change of type."""
+    if persons is None:
+        touching = (bookings.c.status == "approved", bookings.c.end >= period.start, bookings.c.start <= period.end)
+        persons = await at.roster.where(people.c.id.in_(sa.select(bookings.c.person_id).where(*touching)))
+    leaves = await store.leaves_of(at, persons, period.start - _AROUND, period.end + 6 * _AROUND, ["approved"])
+    calendar, wanted = await Calendar.load(at.db, persons), halves(period.spans)
+    found = []
+    for person in persons:
+        if not (touched := overlapping(leaves[person.id], wanted)):
+            continue
+        runs: list[list[Leave]] = []
+        for leave in leaves[person.id]:
+            if runs and _back(calendar, person, runs[-1][-1]) >= (leave.start, "pm" if leave.part == "pm" else "am"):
+                runs[-1].append(leave)
+            else:
+                runs.append([leave])
+        found += [_away(at, person, run, calendar) for run in runs if any(leave in touched for leave in run)]
+    return sorted(found, key=lambda away: (away.start, away.person.name))
+
+
+def _back(calendar: Calendar, person: Person, leave: Leave) -> Half:
+    """The first working half day after the leave."""
+    if leave.part == "am":
+        return leave.end, "pm"
+    after = leave.end + timedelta(1)
+    return next((day for day in each_day(after, after + _AROUND) if calendar.works(person, day)), after), "am"
+
+
+def _away(at: Workplace, person: Person, run: Sequence[Leave], calendar: Calendar) -> Away:
+    first, last = run[0], run[-1]
+    if first.start == last.end:
+        dates = at.dates(first.start, part=first.part if len(run) == 1 else "full")
+    else:
+        opening = at.dates(first.start, part="pm" if first.part == "pm" else "full")
+        dates = f"{opening} to {at.dates(last.end, part='am' if last.part == 'am' else 'full')}"
+    back, half = _back(calendar, person, last)
+    labels = {away_as(at, leave.type) for leave in run}
+    returns = "that afternoon" if half == "pm" else at.dates(back)
+    text = f"{person}: {labels.pop() if len(labels) == 1 else 'away'} {dates}, back {returns}"
+    return Away(person=person, start=first.start, end=last.end, back=back, leaves=run, dates=dates, text=text)

@@ -1,0 +1,142 @@
+"""The leave functions that change something."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+from typing import Annotated
+
+from planner import HIDDEN, Ask, Refuse, Results
+from planner.text import count, lines
+from skills.arguments import ME, When, Who
+from skills.dates import Period, Span
+from skills.leave import cancelling, filing, notices, store
+from skills.leave.approvers import Approvers, check_files_for
+from skills.leave.booking import Leave, by_request, total
+from skills.leave.policy import Policy
+from skills.leave.skill import leave
+from skills.leave.tables import bookings, delegates
+from skills.leave.wording import Booking, dates_of, report, summary, with_reason
+from skills.people.calendar import Calendar
+from skills.people.person import Person
+from skills.workplace import Workplace
+
+
+async def prepare(at: Workplace, persons: Sequence[Person]) -> tuple[Approvers, dict[int, Person]]:
+    """Lock the people concerned, and load who approves for them."""
+    if not persons:
+        raise Ask("That leaves nobody. Who is it for?")
+    await at.roster.lock(persons)
+    return await Approvers.load(at, persons), {person.id: person for person in persons}
+
+
+@leave.action(transactional=True)
+async def request(
+    people: Who, when: When, at: Workplace, type: str = "annual", reason: str | None = None
+) -> list[Booking]:
+    """Book or request time off, or record sickness, for one person or a whole team."""
+    check_files_for(at, people)
+    approvers, persons = await prepare(at, people)
+    type, calendar = filing.type_named(at, type), await Calendar.load(at.db, people)
+    wishes = [filing.Wish(person, _period(at, when, type, calendar, person), type, reason) for person in people]
+    filed = await filing.file(approvers, calendar, wishes)
+    return report(approvers, persons, filed.leaves, filed.notes)
+
+
+def _period(at: Workplace, when: str, type: str, calendar: Calendar, person: Person) -> Period:
+    return at.period(when, "past" if at.config(Policy).kind(type).sickness else "future", calendar, person)
+
+
+@leave.action(transactional=True)
+async def cancel(at: Workplace, when: When | None = None, person: Who = ME) -> list[Booking]:
+    """Cancel or withdraw booked leave."""
+    check_files_for(at, person)
+    approvers, persons = await prepare(at, person)
+    cancelled = await cancelling.cancel(approvers, person, when)
+    return report(approvers, persons, cancelled.leaves, cancelled.notes, reasons=False)
+
+
+@leave.action(transactional=True)
+async def move(when: When, to: When, at: Workplace, person: Who = ME) -> list[Booking]:
+    """Move booked leave to other dates."""
+    check_files_for(at, person)
+    approvers, persons = await prepare(at, person)
+    calendar = await Calendar.load(at.db, person)
+    cancelled = await cancelling.cancel(approvers, person, when)
+    wishes = {}
+    for old in by_request(cancelled.leaves):
+        one, first = persons[old[0].person_id], old[0]
+        period = _period(at, to, filing.type_named(at, first.type), calendar, one)
+        if period.start == period.end and period.spans[0].part == "full":
+            if total(old) > 1:
+                raise Ask(f"{dates_of(at, old)} is {count(total(old), 'day')}. What are the new first and last days?")
+            period = Period((Span(period.start, period.end, first.part if len(old) == 1 else "full"),))
+        wishes[one.id] = filing.Wish(one, period, first.type, first.reason)
+    filed = await filing.file(approvers, calendar, list(wishes.values()))
+    before = report(approvers, persons, cancelled.leaves, cancelled.notes, reasons=False)
+    after = report(approvers, persons, filed.leaves, filed.notes)
+    return Results(after, lines([before.text, after.text]))
+
+
+@leave.action(transactional=True)
+async def decide(
+    person: Who,
+    approve: bool,
+    at: Workplace,
+    when: When | None = None,
+    reason: str | None = None,
+    request: Annotated[str | None, HIDDEN] = None,
+) -> list[Booking]:
+    """Approve or reject someone's pending leave request."""
+    approvers, persons = await prepare(at, person)
+    for one in person:
+        if not approvers.decides(at.caller, one):
+            lead = "Nobody decides on their own leave. Yours" if one.id == at.caller.id else f"{one}'s leave"
+            raise Refuse(f"{lead} goes to {approvers.acting(one) or 'HR'}, so you can't approve or reject it.")
+    reason, status = filing.check_reason(reason), "approved" if approve else "rejected"
+    waiting = await (_pressed(at, person[0], request) if request else _waiting(at, person, when))
+    await store.update(at, waiting, status=status)
+    for decided in by_request(waiting):
+        one, what = persons[decided[0].person_id], summary(at, decided)
+        at.audit(one, with_reason(f"{status.capitalize()} {what}", reason))
+        at.notify(one, with_reason(f"{at.caller} {status} your {what}.", reason))
+        at.close(decided[0].request, with_reason(f"{status.capitalize()} by {at.caller}.", reason))
+    return report(approvers, persons, [replace(one, status=status, reason=reason) for one in waiting])
+
+
+async def _pressed(at: Workplace, person: Person, request: str) -> list[Leave]:
+    found = await store.select(at, bookings.c.person_id == person.id, bookings.c.request == request)
+    if waiting := [one for one in found if one.status == "pending"]:
+        return waiting
+    raise Refuse(f"{person}'s request is already {min((one.status for one in found), default='gone')}.")
+
+
+async def _waiting(at: Workplace, persons: Sequence[Person], when: str | None) -> list[Leave]:
+    period = at.period(when, "nearest") if when else None
+    pending, found = await store.leaves_of(at, persons, statuses=["pending"]), []
+    for person in persons:
+        requests = {one.request for one in cancelling.meant(at, person, pending[person.id], period)}
+        found += [one for one in pending[person.id] if one.request in requests]
+    if not found:
+        whose = f" from {persons[0]}" if len(persons) == 1 else ""
+        raise Refuse(f"No request{whose} is waiting{f' for {at.dates(period.start, period.end)}' if period else ''}.")
+    return found
+
+
+@leave.action(transactional=True)
+async def delegate(at: Workplace, to: Person | None = None, when: When | None = None) -> str:
+    """Name a delegate who approves in the user's place; with nobody, end that."""
+    await at.db.run(delegates.delete().where(delegates.c.person_id == at.caller.id))
+    effect = f"No delegate: leave requests go to {at.caller}"
+    if to:
+        if to.id == at.caller.id or to.has_left(at.now):
+            raise Refuse("A delegate has to be a current colleague.")
+        period = at.period(when) if when else None
+        start, end = (period.start, period.end) if period else (at.today, date.max)
+        await at.db.run(delegates.insert().values(person_id=at.caller.id, delegate_id=to.id, start=start, end=end))
+        effect = (
+            f"{to} as {at.caller}'s delegate for leave requests, {at.dates(start, end) if period else 'until changed'}"
+        )
+        at.notify(to, f"{at.caller} named a delegate: {effect}.")
+    at.audit(at.caller, effect)
+    await notices.follow_up(at)
+    return effect

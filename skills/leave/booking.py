@@ -1,0 +1,103 @@
+"""A stored booking, and arithmetic on half days. Pure."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+from decimal import Decimal
+from itertools import groupby
+
+from skills.dates import Part, Span
+
+Half = tuple[date, Part]
+HALF = Decimal("0.5")
+LIVE = ("pending", "approved")
+
+
+def each_day(start: date, end: date) -> Iterator[date]:
+    return (start + timedelta(offset) for offset in range((end - start).days + 1))
+
+
+def halves(spans: Iterable["Span | Leave"]) -> set[Half]:
+    both: tuple[Part, ...] = ("am", "pm")
+    return {
+        (day, p) for s in spans for day in each_day(s.start, s.end) for p in (both if s.part == "full" else [s.part])
+    }
+
+
+def spans(covered: Iterable[Half]) -> list[Span]:
+    """The fewest spans that cover these half days."""
+    found: list[Span] = []
+    for day, group in groupby(sorted(covered), lambda half: half[0]):
+        parts = [part for _, part in group]
+        part: Part = "full" if len(parts) == 2 else parts[0]
+        if found and part == found[-1].part == "full" and found[-1].end + timedelta(1) == day:
+            found[-1] = Span(found[-1].start, day)
+        else:
+            found.append(Span(day, day, part))
+    return found
+
+
+@dataclass(frozen=True)
+class Leave:
+    """A row of `bookings`."""
+
+    request: str
+    person_id: int
+    type: str
+    start: date
+    end: date
+    part: Part
+    status: str
+    worked: str
+    charged: bool
+    reason: str | None = None
+    filed_by: int | None = None
+    filed_on: date | None = None
+    asked_id: int | None = None
+    asked_on: date | None = None
+    id: int | None = None
+
+    @property
+    def working_days(self) -> list[date]:
+        return [self.start + timedelta(offset) for offset, mark in enumerate(self.worked) if mark == "1"]
+
+    @property
+    def working_halves(self) -> set[Half]:
+        return halves(Span(day, day, self.part) for day in self.working_days)
+
+    def days(self, start: date = date.min, end: date = date.max) -> Decimal:
+        """The working days in it, or in the part of it between two dates."""
+        marks = self.worked[max((start - self.start).days, 0) : max((end - self.start).days + 1, 0)]
+        return marks.count("1") * (Decimal(1) if self.part == "full" else HALF)
+
+    def over(self, covered: Iterable[Half], works: Callable[[date], bool] | None = None) -> list["Leave"]:
+        """New bookings like this one over some half days, less the days not worked at each end."""
+        works = works or set(self.working_days).__contains__
+        pieces = []
+        for span in spans(covered):
+            if days := [day for day in each_day(span.start, span.end) if works(day)]:
+                worked = marks(days[0], days[-1], works)
+                pieces.append(replace(self, id=None, start=days[0], end=days[-1], part=span.part, worked=worked))
+        return pieces
+
+
+def marks(start: date, end: date, works: Callable[[date], bool]) -> str:
+    return "".join("01"[works(day)] for day in each_day(start, end))
+
+
+def total(leaves: Iterable[Leave], start: date = date.min, end: date = date.max) -> Decimal:
+    return sum((leave.days(start, end) for leave in leaves), Decimal(0))
+
+
+def overlapping(leaves: Iterable[Leave], covered: set[Half]) -> list[Leave]:
+    if not covered:
+        return []
+    first, last = min(covered)[0], max(covered)[0]
+    return [one for one in leaves if one.start <= last and one.end >= first and halves([one]) & covered]
+
+
+def by_request(leaves: Iterable[Leave]) -> list[list[Leave]]:
+    requests: dict[tuple[str, str], list[Leave]] = {}
+    for leave in leaves:
+        requests.setdefault((leave.request, leave.status), []).append(leave)
+    return list(requests.values())

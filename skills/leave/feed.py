@@ -1,0 +1,76 @@
+"""The calendar feed: names and "away", behind a personal token that can be revoked."""
+
+import hashlib
+import secrets
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+import sqlalchemy as sa
+
+from skills.dates import Period, Span
+from skills.leave.absence import absences
+from skills.leave.booking import halves, spans
+from skills.leave.skill import leave
+from skills.leave.tables import feeds
+from skills.people.person import Person
+from skills.people.tables import people
+from skills.workplace import Workplace
+
+_WHOLE_COMPANY = 200
+"""In a larger company the feed covers the person's team, manager and reports."""
+_PARTS = {"full": "", "am": " (morning)", "pm": " (afternoon)"}
+
+
+@dataclass(frozen=True)
+class FeedAddress:
+    base: str = "http://127.0.0.1:3000"
+
+
+def _hash(token: str) -> str:
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+
+@leave.action(transactional=True)
+async def calendar_link(at: Workplace, revoke: bool = False) -> str:
+    """Get a new link for subscribing to the who's-away calendar, or revoke it."""
+    await at.db.run(feeds.delete().where(feeds.c.person_id == at.caller.id))
+    at.audit(at.caller, "Revoked their calendar link" if revoke else "Made a new calendar link")
+    if revoke:
+        return "No calendar link: yours stops working"
+    token = secrets.token_urlsafe(24)
+    await at.db.run(feeds.insert().values(person_id=at.caller.id, token_hash=_hash(token)))
+    link = f"{at.config(FeedAddress).base.rstrip('/')}/calendar/{token}.ics"
+    at.notify(at.caller, f"Subscribe to this address in your calendar, and keep it to yourself:\n{link}")
+    return "A new calendar link, in a direct message to you. Any earlier link stops working"
+
+
+async def owner(at: Workplace, token: str) -> Person | None:
+    return await at.roster.one(people.c.id.in_(sa.select(feeds.c.person_id).where(feeds.c.token_hash == _hash(token))))
+
+
+async def calendar(at: Workplace) -> bytes:
+    """The caller's feed, from three months back to two years ahead."""
+    from icalendar import Calendar, Event
+
+    me, persons = at.caller, None
+    if await at.db.scalar(sa.select(sa.func.count()).select_from(people)) > _WHOLE_COMPANY:
+        near = (people.c.id.in_([me.id, me.manager_id]), people.c.manager_id.in_([me.id, me.manager_id]))
+        persons = await at.roster.where(sa.or_(*near, sa.and_(people.c.team == me.team, people.c.team != "")))
+    feed = Calendar({"PRODID": "-//Deskhand//Leave//EN", "VERSION": "2.0", "X-WR-CALNAME": "Who is away"})
+    for away in await absences(at, Period((Span(at.today - timedelta(92), at.today + timedelta(731)),)), persons):
+        for span in _joined(spans(halves(away.leaves))):
+            event = Event()
+            event.add("uid", f"{away.person.id}-{span.start:%Y%m%d}-{span.part}@deskhand")
+            event.add("dtstamp", at.now)
+            event.add("summary", f"{away.person}: away{_PARTS[span.part]}")
+            event.add("dtstart", span.start)
+            event.add("dtend", span.end + timedelta(1))
+            event.add("transp", "TRANSPARENT")
+            feed.add_component(event)
+    return bytes(feed.to_ical())
+
+
+def _joined(pieces: list[Span]) -> list[Span]:
+    """One absence's whole days as one span, across its weekends."""
+    whole: list[date] = [day for span in pieces if span.part == "full" for day in (span.start, span.end)]
+    return [*([Span(whole[0], whole[-1])] if whole else []), *(span for span in pieces if span.part != "full")]

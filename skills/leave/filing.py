@@ -1,0 +1,155 @@
+"""Booking leave, by the company's rules."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import timedelta
+from functools import partial
+from uuid import uuid4
+
+from planner import Ask, Refuse, Text
+from planner.text import count, listing
+from skills.dates import Period
+from skills.leave import notices, store
+from skills.leave.account import Account
+from skills.leave.approvers import Approvers
+from skills.leave.booking import Half, Leave, by_request, each_day, halves, overlapping, total
+from skills.leave.policy import Policy
+from skills.leave.wording import dates_of, skipped, summary, with_reason
+from skills.people.calendar import Calendar
+from skills.people.person import Person
+from skills.workplace import Workplace
+
+MAX_DAYS = 550
+MAX_YEARS_AWAY = 3
+MAX_REASON = 500
+
+
+@dataclass(frozen=True)
+class Wish:
+    person: Person
+    period: Period
+    type: str
+    reason: str | None = None
+
+
+@dataclass
+class Filed:
+    leaves: list[Leave] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def type_named(at: Workplace, text: str) -> str:
+    policy = at.config(Policy)
+    if name := policy.type_named(text):
+        return name
+    raise Ask(f'There is no "{text[:40]}" leave here. Do you mean {listing(policy.types, "or")}?')
+
+
+def check_reason(reason: str | None) -> str | None:
+    if reason and len(reason) > MAX_REASON:
+        raise Refuse(f"Please keep the reason under {MAX_REASON} characters.")
+    return " ".join((reason or "").replace("\0", "").split()) or None
+
+
+def check_period(at: Workplace, period: Period) -> None:
+    if period.loose:
+        raise Ask(f"Which days exactly, from {at.dates(period.start, period.end)}?")
+    if (period.end - period.start).days >= MAX_DAYS:
+        raise Refuse(f"One request can cover at most {MAX_DAYS} days.")
+    if max(period.end - at.today, at.today - period.start) > timedelta(366 * MAX_YEARS_AWAY):
+        raise Refuse(f"{at.dates(period.start, period.end)} is more than {MAX_YEARS_AWAY} years away.")
+
+
+async def file(approvers: Approvers, calendar: Calendar, wishes: Sequence[Wish], settled: bool = False) -> Filed:
+    """Book what can be booked, and name who was skipped. If that is everyone, refuse.
+
+    `settled` is for HR's corrections, which need no approval and may overdraw.
+    """
+    at, policy = approvers.at, approvers.at.config(Policy)
+    persons = {wish.person.id: wish.person for wish in wishes}
+    for wish in wishes:
+        check_period(at, wish.period)
+    accounts = await store.accounts(at, persons.values(), min(wish.period.start for wish in wishes))
+    filed, skips = Filed(), []
+    cuts: list[tuple[Leave, set[Half]]] = []
+    for wish in wishes:
+        person, kind, account = wish.person, policy.types[wish.type], accounts[wish.person.id]
+        approver = approvers.usual(person)
+        approved = settled or not kind.approval or bool(approver and approver.id == at.caller.id)
+        new = draft(at, calendar, wish, "approved" if approved else "pending")
+        covered = {half for leave in new for half in leave.working_halves}
+        clashes = overlapping(account.leaves, covered)
+        displaced = [leave for leave in clashes if kind.sickness and leave.charged]
+        if new and new[0].start < person.day_at(at.asked) and not (kind.sickness or at.caller.is_hr):
+            _passed(at, new, person)
+        if not new:
+            skips.append((person, _why_none(calendar, wish)))
+        elif blocking := [leave for leave in clashes if leave not in displaced]:
+            skips.append((person, Text(f"already has leave on {dates_of(at, blocking)} ({blocking[0].status})")))
+        elif not settled and (reason := _unaffordable(policy, account, new)):
+            skips.append((person, Text(reason)))
+        elif not approved and not approver:
+            skips.append((person, "has no manager or HR colleague on the roster to approve it"))
+        else:
+            filed.leaves += new
+            cuts += [(leave, halves(new)) for leave in displaced]
+            accounts[person.id] = replace(account, leaves=[*account.leaves, *new])
+    notes = skipped(skips, approvers.readers)
+    if not filed.leaves:
+        alone = f"I can't book that: {skips[0][0]} {skips[0][1]}." if len(skips) == 1 else None
+        raise Refuse(alone or Text("\n").join(["I can't book that for anyone.", *notes]))
+    returned = await store.remove(at, cuts)
+    for person in (persons[id] for id in dict.fromkeys(leave.person_id for leave in returned)):
+        mine = [leave for leave in returned if leave.person_id == person.id]
+        back = f"Back in {person}'s allowance: {count(total(mine), 'day')} ({dates_of(at, mine)})."
+        filed.notes.append(Text.private(back, approvers.readers(person)))
+        at.audit(person, f"Given back for sickness: {summary(at, mine)}")
+    filed.notes += notes
+    await store.add(at, filed.leaves)
+    await notices.close(at, persons.values(), [leave for leave, _ in cuts], "Replaced by sick leave.")
+    await _announce(approvers, persons, filed.leaves)
+    return filed
+
+
+def draft(at: Workplace, calendar: Calendar, wish: Wish, status: str) -> list[Leave]:
+    """The bookings that a wish comes to, without the days that the person does not work at either end."""
+    period, charged = wish.period, at.config(Policy).kind(wish.type).allowance
+    blank = Leave(uuid4().hex, wish.person.id, wish.type, period.start, period.end, "full", status, "", charged)
+    blank = replace(blank, reason=check_reason(wish.reason), filed_by=at.caller.id, filed_on=at.today)
+    return blank.over(halves(period.spans), partial(calendar.works, wish.person))
+
+
+def _passed(at: Workplace, new: Sequence[Leave], person: Person) -> None:
+    if new[-1].end < person.day_at(at.asked):
+        raise Refuse(f"{dates_of(at, new)} has passed. Only sickness can be recorded afterwards; HR can add the rest.")
+    raise Ask(f"{at.dates(new[0].start)} has passed. Which days, from today on, should I book?")
+
+
+def _why_none(calendar: Calendar, wish: Wish) -> str:
+    days = (day for span in wish.period.spans for day in each_day(span.start, span.end))
+    return listing(dict.fromkeys(str(calendar.why_off(wish.person, day)) for day in days))
+
+
+def _unaffordable(policy: Policy, account: Account, new: Sequence[Leave]) -> str | None:
+    if not (short := account.overdrawn_by(new)):
+        return None
+    year, missing = short
+    needed = total(new, policy.month_start(year), policy.last_day(year))
+    if not needed:
+        return f"needs {count(missing, 'day')} of that for leave already booked in {policy.year_name(year)}"
+    left = count(max(needed - missing, 0), "day")
+    return f"has {left} left for those dates in {policy.year_name(year)}, and this needs {count(needed, 'day')}"
+
+
+async def _announce(approvers: Approvers, persons: Mapping[int, Person], leaves: Sequence[Leave]) -> None:
+    at = approvers.at
+    for request in by_request(leaves):
+        person, what, status = persons[request[0].person_id], summary(at, request), request[0].status
+        at.audit(person, f"Booked {what}, {status}")
+        approver = approvers.usual(person)
+        if person.id != at.caller.id:
+            waits = f" It waits for {approvers.acting(person)}." if status == "pending" else ""
+            at.notify(person, with_reason(f"{at.caller} booked you {what}.{waits}", request[0].reason))
+        if status == "approved" and approver and approver.id != at.caller.id:
+            at.notify(approver, with_reason(f"{person} has {what}. It needs no approval from you.", request[0].reason))
+    await notices.ask(approvers, persons, [leave for leave in leaves if leave.status == "pending"])

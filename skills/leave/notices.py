@@ -1,0 +1,111 @@
+"""Putting requests to their approvers, and keeping them with the right one."""
+
+from collections.abc import Collection, Mapping, Sequence
+from datetime import timedelta
+
+import sqlalchemy as sa
+
+from planner.text import count, listing
+from skills.leave import store
+from skills.leave.approvers import Approvers
+from skills.leave.booking import Leave, by_request, halves, overlapping
+from skills.leave.policy import Policy
+from skills.leave.tables import bookings, warnings
+from skills.leave.wording import dates_of, summary, with_reason
+from skills.people.calendar import Calendar
+from skills.people.person import Person
+from skills.people.tables import people
+from skills.workplace import Choice, Workplace
+
+_WORKING_HOURS = range(9, 18)
+
+
+def choices(person: Person, request: str) -> list[Choice]:
+    arguments = {"person": person.email, "request": request}
+    return [
+        Choice("Approve", "leave.decide", arguments | {"approve": True}, "primary", "reason"),
+        Choice("Reject", "leave.decide", arguments | {"approve": False}, "danger", "reason"),
+    ]
+
+
+async def ask(approvers: Approvers, persons: Mapping[int, Person], leaves: Sequence[Leave], lead: str = "") -> None:
+    """Send each pending request to its approver, with the balance and who else in the team is away."""
+    at, policy = approvers.at, approvers.at.config(Policy)
+    if not leaves or at.rehearsing:
+        return
+    askers = [persons[id] for id in {leave.person_id for leave in leaves}]
+    first, last = min(leave.start for leave in leaves), max(leave.end for leave in leaves)
+    accounts = await store.accounts(at, askers, first)
+    colleagues = await at.roster.where(people.c.manager_id.in_({person.manager_id for person in askers}))
+    away = await store.leaves_of(at, colleagues, first, last, ["approved"])
+    colleagues = [colleague for colleague in colleagues if away[colleague.id]]
+    asked = []
+    for request in by_request(leaves):
+        person, covered = persons[request[0].person_id], halves(request)
+        if not (approver := approvers.acting(person)):
+            continue
+        text = [with_reason(f"{lead}{person} asks for {summary(at, request)}.", request[0].reason)]
+        for year in sorted({policy.year_of(day) for leave in request for day in (leave.start, leave.end)}):
+            left = accounts[person.id].statement(year, person.day_at(at.now)).left
+            text.append(f"Balance for {policy.year_name(year)}: {count(left, 'day')} left, counting pending requests.")
+        others = [
+            f"{colleague} ({dates_of(at, clashes)})"
+            for colleague in colleagues
+            if colleague.manager_id == person.manager_id and colleague.id != person.id
+            if (clashes := overlapping(away[colleague.id], covered))
+        ]
+        text.append(f"Also away: {listing(others, most=8)}." if others else "Nobody else in the team is away then.")
+        at.notify(approver, "\n".join(text), choices(person, request[0].request), topic=request[0].request)
+        asked.append({"who": person.id, "which": request[0].request, "asked_id": approver.id, "asked_on": at.today})
+    mine = (bookings.c.person_id == sa.bindparam("who"), bookings.c.request == sa.bindparam("which"))
+    await at.db.many(bookings.update().where(*mine), asked)
+
+
+async def close(at: Workplace, persons: Collection[Person], leaves: Sequence[Leave], outcome: str) -> None:
+    """Take the buttons off the notices of requests that no longer wait."""
+    waiting = await store.leaves_of(at, persons, statuses=["pending"]) if leaves else {}
+    for request in {one.request for one in leaves} - {one.request for mine in waiting.values() for one in mine}:
+        at.close(request, outcome)
+
+
+async def follow_up(at: Workplace, remind: bool = False) -> None:
+    """Pass on requests whose approver has changed or is away, and remind those who have had one for some days."""
+    waiting = await store.select(at, bookings.c.status == "pending")
+    persons = {
+        id: p for id, p in (await at.roster.by_id(w.person_id for w in waiting)).items() if not p.has_left(at.now)
+    }
+    approvers = await Approvers.load(at, persons.values())
+    calendar = await Calendar.load(at.db, approvers.known.values())
+    due, moved, overdue = at.today - timedelta(at.config(Policy).remind_after_days), [], []
+    for leave in waiting:
+        if not (approver := leave.person_id in persons and approvers.acting(persons[leave.person_id])):
+            continue
+        if approver.id != leave.asked_id:
+            moved.append(leave)
+        elif remind and leave.asked_on and leave.asked_on <= due and _at_work(at, calendar, approver):
+            overdue.append(leave)
+    await ask(approvers, persons, moved)
+    for request in {leave.request for leave in overdue}:
+        at.close(request, "Still waiting: see the reminder.")
+    await ask(approvers, persons, overdue, "Reminder: ")
+
+
+def _at_work(at: Workplace, calendar: Calendar, person: Person) -> bool:
+    local = person.local(at.now)
+    return local.hour in _WORKING_HOURS and calendar.works(person, local.date())
+
+
+async def warn_of_expiry(at: Workplace) -> None:
+    """Tell each person, once, about carried days that they are about to lose."""
+    policy = at.config(Policy)
+    year = policy.year_of(at.today)
+    if not (expiry := policy.expiry(year)) or not 0 <= (expiry - at.today).days <= policy.carry_over.warn_days:
+        return
+    persons = await at.roster.where(people.c.id.not_in(sa.select(warnings.c.person_id).where(warnings.c.year == year)))
+    warned = []
+    for account in (await store.accounts(at, persons, at.today)).values():
+        if days := account.statement(year, at.today).expiring:
+            lost = f"{count(days, 'day')} carried over from last year will expire unless taken by {at.dates(expiry)}."
+            at.notify(account.person, lost)
+            warned.append({"person_id": account.person.id, "year": year})
+    await at.db.many(warnings.insert(), warned)

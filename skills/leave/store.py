@@ -1,0 +1,110 @@
+"""Reading and writing bookings and accounts, for many people at a time."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import fields, replace
+from datetime import date
+from decimal import Decimal
+from typing import Any
+
+import sqlalchemy as sa
+
+from skills.leave.account import Account, Adjustment
+from skills.leave.booking import LIVE, Half, Leave, halves
+from skills.leave.policy import Policy
+from skills.leave.tables import adjustments, allowances, bookings, policies
+from skills.people.person import Person
+from skills.workplace import Workplace
+
+_COLUMNS = [bookings.c[field.name] for field in fields(Leave)]
+
+
+async def select(at: Workplace, *conditions: sa.ColumnElement[bool]) -> list[Leave]:
+    query = sa.select(*_COLUMNS).where(*conditions).order_by(bookings.c.start, bookings.c.part, bookings.c.id)
+    return [Leave(*row) for row in await at.db.all(query)]
+
+
+async def leaves_of(
+    at: Workplace,
+    persons: Iterable[Person],
+    start: date = date.min,
+    end: date = date.max,
+    statuses: Collection[str] = LIVE,
+) -> defaultdict[int, list[Leave]]:
+    """Each person's bookings that touch the dates, in date order."""
+    found = defaultdict(list)
+    # The status is filtered here: in the query, SQLite would prefer that index and read everyone's bookings.
+    mine = bookings.c.person_id.in_({person.id for person in persons})
+    for leave in await select(at, mine, bookings.c.end >= start, bookings.c.start <= end):
+        if leave.status in statuses:
+            found[leave.person_id].append(leave)
+    return found
+
+
+async def add(at: Workplace, leaves: Iterable[Leave]) -> None:
+    await at.db.many(bookings.insert(), [{k: v for k, v in vars(leave).items() if k != "id"} for leave in leaves])
+
+
+async def update(at: Workplace, leaves: Iterable[Leave], **values: Any) -> None:
+    if ids := [leave.id for leave in leaves]:
+        await at.db.run(bookings.update().where(bookings.c.id.in_(ids)).values(values))
+
+
+async def remove(at: Workplace, cuts: Sequence[tuple[Leave, set[Half]]]) -> list[Leave]:
+    """Cancel these half days of each booking, keep the rest of it, and give what was cancelled."""
+    whole, split, kept, cancelled = [], [], [], []
+    for leave, cut in cuts:
+        if rest := leave.over(halves([leave]) - cut):
+            split.append(leave.id)
+            kept += rest
+            cancelled += [replace(piece, status="cancelled") for piece in leave.over(halves([leave]) & cut)]
+        else:
+            whole.append(replace(leave, status="cancelled"))
+    await update(at, whole, status="cancelled")
+    if split:
+        await at.db.run(bookings.delete().where(bookings.c.id.in_(split)))
+    await add(at, [*kept, *cancelled])
+    return sorted([*whole, *cancelled], key=lambda leave: (leave.start, leave.part))
+
+
+async def accounts(at: Workplace, persons: Collection[Person], since: date) -> dict[int, Account]:
+    """Accounts that are right for the leave year of `since` and for later ones."""
+    policy, ids = at.config(Policy), {person.id for person in persons}
+    this_year = policy.year_of(at.today)
+    past = await at.db.all(sa.select(policies).where(policies.c.year < this_year))
+    rules = {row.year: Policy(**row.policy | {"year_starts": policy.year_starts}) for row in past} | {this_year: policy}
+    if any(rule.carry_over.cap for rule in rules.values()):
+        since = min([since, *(person.added_on for person in persons)])
+    leaves = await leaves_of(at, persons, policy.month_start(policy.year_of(since)))
+    allowed: defaultdict[int, dict[int, Decimal]] = defaultdict(dict)
+    for row in await at.db.all(sa.select(allowances).where(allowances.c.person_id.in_(ids))):
+        allowed[row.person_id][row.year] = row.days
+    adjusted = defaultdict(list)
+    for row in await at.db.all(sa.select(adjustments).where(adjustments.c.person_id.in_(ids)).order_by("id")):
+        adjusted[row.person_id].append(Adjustment(row.year, row.kind, row.days, row.reason))
+    return {p.id: Account(p, rules, allowed[p.id], adjusted[p.id], leaves[p.id]) for p in persons}
+
+
+async def set_allowances(at: Workplace, days: Sequence[tuple[Person, Decimal]], year: int) -> None:
+    """Set full-year allowances from a leave year on. Earlier years keep the allowance that they had."""
+    policy, ids = at.config(Policy), [person.id for person, _ in days]
+    known = {row.person_id for row in await at.db.all(sa.select(allowances).where(allowances.c.person_id.in_(ids)))}
+    await at.db.run(allowances.delete().where(allowances.c.person_id.in_(ids), allowances.c.year > year))
+    rows = [{"person_id": person.id, "year": year, "days": amount} for person, amount in days]
+    for person, _ in days:
+        if person.id not in known and (first := policy.year_of(person.added_on)) < year:
+            rows.append({"person_id": person.id, "year": first, "days": policy.allowance})
+    await at.db.upsert(allowances, rows)
+
+
+async def remember_policy(at: Workplace) -> None:
+    """Keep the policy with this leave year, so that a later change leaves the year as it was."""
+    policy = at.config(Policy)
+    current, year = policy.model_dump(mode="json"), policy.year_of(at.today)
+    latest = await at.db.scalar(sa.select(policies.c.policy).order_by(policies.c.year.desc()).limit(1))
+    if latest != current:
+        async with at.transaction():
+            await at.db.upsert(policies, [{"year": year, "policy": current}])
+            if latest:
+                changed = ", ".join(name for name in current if latest.get(name) != current[name])
+                at.audit(None, f"Policy changed for {policy.year_name(year)} and later: {changed}")

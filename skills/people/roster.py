@@ -1,0 +1,47 @@
+"""Reading the roster."""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+import sqlalchemy as sa
+
+from skills.database import Session
+from skills.people.person import Person
+from skills.people.tables import people
+
+_FIELDS = [column for column in people.c if column.name in Person.model_fields]
+
+
+class Roster:
+    def __init__(self, db: Session, now: datetime) -> None:
+        self.db, self.now = db, now
+
+    async def where(self, *conditions: sa.ColumnElement[bool], leavers: bool = False) -> list[Person]:
+        rows = await self.db.all(sa.select(*_FIELDS).where(*conditions).order_by(people.c.id))
+        found = [Person.model_validate(row._asdict()) for row in rows]
+        return found if leavers else [person for person in found if not person.has_left(self.now)]
+
+    async def one(self, condition: sa.ColumnElement[bool]) -> Person | None:
+        return next(iter(await self.where(condition)), None)
+
+    async def by_id(self, ids: Iterable[int | None]) -> dict[int, Person]:
+        """Leavers too."""
+        wanted = set(ids) - {None}
+        return {p.id: p for p in await self.where(people.c.id.in_(wanted), leavers=True)} if wanted else {}
+
+    async def reports(self, manager: Person) -> list[Person]:
+        return await self.where(people.c.manager_id == manager.id)
+
+    async def hr(self) -> list[Person]:
+        """The HR manager first: that is whoever in HR does not report to someone else in HR."""
+        staff = await self.where(people.c.role.in_(["hr", "hr admin"]))
+        return sorted(staff, key=lambda person: any(person.manager_id == other.id for other in staff))
+
+    async def teams(self) -> list[str]:
+        return [row.team for row in await self.db.all(sa.select(people.c.team).distinct()) if row.team]
+
+    async def lock(self, persons: Iterable[Person]) -> None:
+        """Until the transaction ends, nobody else changes these people's leave."""
+        if not self.db.database.is_sqlite:
+            ids = sa.select(people.c.id).where(people.c.id.in_({person.id for person in persons}))
+            await self.db.all(ids.order_by(people.c.id).with_for_update(key_share=True))
