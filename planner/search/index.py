@@ -1,6 +1,8 @@
 """The searchable set of functions."""
 
 import asyncio
+import ctypes
+import sys
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
@@ -34,6 +36,7 @@ class Index:
             if entries:
                 await self._embed(contents)
             self._contents = contents
+        await asyncio.to_thread(_release_memory)
 
     async def search(
         self, goal: str, limit: int, *, excluded: Collection[str] = (), threshold: float | None = None
@@ -63,3 +66,9 @@ class Index:
             contents.catching_up = asyncio.create_task(self._embed(contents))
             await asyncio.wait([contents.catching_up], timeout=_VECTOR_WAIT_SECONDS)
         return contents.meanings
+
+
+def _release_memory() -> None:
+    """Indexing thousands of functions frees tens of megabytes, which glibc keeps unless it is asked."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)

@@ -5,7 +5,6 @@ import hashlib
 import logging
 import time
 from collections.abc import Sequence
-from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -43,27 +42,39 @@ class Memory:
         """Stored vectors, one row a text. Only new texts are embedded."""
         if self.embedder is None:
             return None
-        keys = await asyncio.to_thread(_keys, self.embedder.name, texts)
-        known = await asyncio.to_thread(self._store.get, keys)
-        wanted = dict(zip(keys, texts, strict=True))
-        while missing := await asyncio.to_thread(self._missing, wanted, known):
-            vectors = await self._embed(list(missing.values()), BATCH_TIMEOUT_SECONDS)
-            if vectors is None:
+        vectors = np.zeros((0, 0), dtype=np.float32)
+        for start in range(0, len(texts), _BATCH):
+            rows = await self._remember_batch(self.embedder.name, texts[start : start + _BATCH])
+            if rows is None or (start and rows.shape[1] != vectors.shape[1]):
                 return None
-            fresh = {key: vector.tobytes() for key, vector in zip(missing, vectors, strict=True)}
-            await asyncio.to_thread(self._store.put, fresh)
-            known |= fresh
-        joined = np.frombuffer(b"".join(known[key] for key in keys), dtype=np.float32)
-        return joined.reshape(len(keys), -1 if keys else 0)
+            if not start:
+                vectors = np.empty((len(texts), rows.shape[1]), dtype=np.float32)
+            vectors[start : start + _BATCH] = rows
+        return vectors
 
     async def embed(self, texts: Sequence[str]) -> Vectors | None:
         """Vectors that are not stored, for people's own words."""
         return await self._embed(texts, TIMEOUT_SECONDS)
 
-    def _missing(self, wanted: dict[bytes, str], known: dict[bytes, bytes]) -> dict[bytes, str]:
-        """The next batch to embed. A vector of another size comes from an earlier model of the same name."""
-        size = self._vector_bytes or max(map(len, known.values()), default=None)
-        return dict(islice(((key, text) for key, text in wanted.items() if len(known.get(key, b"")) != size), _BATCH))
+    async def _remember_batch(self, model: str, texts: Sequence[str]) -> Vectors | None:
+        keys = [hashlib.sha256(f"{model}\0{text}".encode(errors="surrogatepass")).digest() for text in texts]
+        known = await asyncio.to_thread(self._store.get, keys)
+        # A vector of another size comes from an earlier model of the same name. That shows only once a fresh vector
+        # has been seen, hence the second round.
+        for _ in range(2):
+            size = self._vector_bytes or max(map(len, known.values()), default=None)
+            if missing := {
+                key: text for key, text in zip(keys, texts, strict=True) if len(known.get(key, b"")) != size
+            }:
+                vectors = await self._embed(list(missing.values()), BATCH_TIMEOUT_SECONDS)
+                if vectors is None:
+                    return None
+                fresh = {key: vector.tobytes() for key, vector in zip(missing, vectors, strict=True)}
+                await asyncio.to_thread(self._store.put, fresh)
+                known |= fresh
+        if len({len(vector) for vector in known.values()}) > 1:
+            return None
+        return np.array([np.frombuffer(known[key], dtype=np.float32) for key in keys])
 
     async def _embed(self, texts: Sequence[str], seconds: float) -> Vectors | None:
         if self.embedder is None or not self.available:
@@ -88,7 +99,3 @@ class Memory:
         if len(vectors):
             self._vector_bytes = vectors[0].nbytes
         return vectors
-
-
-def _keys(model: str, texts: Sequence[str]) -> list[bytes]:
-    return [hashlib.sha256(f"{model}\0{text}".encode(errors="surrogatepass")).digest() for text in texts]
