@@ -72,7 +72,7 @@ class Arguments(Protocol):
     async def call(self, body: Callable[..., Awaitable[Any]], resolved: Mapping[str, Any], context: Context) -> Any: ...
 
 
-def _check_names(parameters: Mapping[str, Parameter], given: Mapping[str, Any]) -> None:
+def check_names(parameters: Mapping[str, Parameter], given: Mapping[str, Any]) -> None:
     if unknown := [name for name in given if name not in parameters]:
         raise Failure(f"There is no argument {unknown[0]!r}. The arguments are: {', '.join(parameters)}.")
     if missing := [name for name, parameter in parameters.items() if parameter.required and name not in given]:
@@ -93,7 +93,7 @@ class TypedArguments:
 
     @cached_property
     def _contexts(self) -> list[str]:
-        return [name for name, hint in self._hints.items() if type(hint) is type and issubclass(hint, Context)]
+        return [name for name, hint in self._hints.items() if inspect.isclass(hint) and issubclass(hint, Context)]
 
     @cached_property
     def parameters(self) -> Mapping[str, Parameter]:
@@ -117,7 +117,7 @@ class TypedArguments:
             return ANYTHING
 
     async def resolve(self, given: Mapping[str, Any], context: Context) -> dict[str, Any]:
-        _check_names(self.parameters, given)
+        check_names(self.parameters, given)
         resolved = {}
         for name, parameter in self.parameters.items():
             value, hint = given.get(name), self._hints.get(name, Any)
@@ -186,17 +186,17 @@ class SchemaArguments:
         return self._returns
 
     async def resolve(self, given: Mapping[str, Any], context: Context) -> dict[str, Any]:
-        from jsonschema import Draft202012Validator
+        from jsonschema.validators import validator_for
         from referencing import Registry
 
-        _check_names(self.parameters, given)
+        check_names(self.parameters, given)
         resolved = {
             self._originals[name]: json.loads(json.dumps(value))  # leaves only the public wording of a `Text`
             for name, value in given.items()
             if value is not None or self.parameters[name].required
         }
         # An empty registry, so that a reference in someone else's schema is never fetched.
-        for error in Draft202012Validator(self._schema, registry=Registry()).iter_errors(resolved):
+        for error in validator_for(self._schema)(self._schema, registry=Registry()).iter_errors(resolved):
             raise Failure(f"The value for {error.json_path.removeprefix('$.')!r} does not fit: {error.message[:200]}.")
         return resolved
 

@@ -4,24 +4,35 @@ import asyncio
 import hashlib
 import json
 import logging
+import traceback
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
+from contextvars import ContextVar
+from dataclasses import dataclass
 from typing import Any
 
-from planner.functions import Function
+from planner.context import Context
+from planner.functions import Catalog, Function
 from planner.hooks import Call, Hook, Hooks
+from planner.options import Options
 from planner.schemas import ANYTHING, Schema
-from planner.signals import Failure, Interrupted, Stop
-from planner.values import UNKNOWN, data, plain, to_value, word
+from planner.signals import Failure, Interrupted, Refuse, Stop
+from planner.values import UNKNOWN, data, is_private, measure, plain, to_value, word
 
 log = logging.getLogger(__name__)
 
+_MOST_NESTED = 4
+_callers: ContextVar[tuple[Call, ...]] = ContextVar("callers", default=())
+
 
 def fit(function: Function, arguments: Mapping[str, Any]) -> dict[str, Any]:
-    """A plan's values as plain arguments. Where text is wanted, a result gives its wording."""
+    """A plan's values as plain arguments. Where text is wanted, a result gives its wording.
+
+    A private field stays private, except for an `ArgumentType`, whose own code reads it.
+    """
 
     def fitted(value: Any, schema: Schema) -> Any:
-        kind = schema.get("type")
+        kind, value = schema.get("type"), word(value) if is_private(value) else value
         if kind == "string" and value is not None and not isinstance(value, str):
             return data(value) if isinstance(data(value), str) else word(value)
         if kind == "array" and isinstance(data(value), list):
@@ -29,10 +40,13 @@ def fit(function: Function, arguments: Mapping[str, Any]) -> dict[str, Any]:
         if kind in ("integer", "number") and isinstance(value, str):
             with suppress(ValueError):
                 return int(value) if kind == "integer" else float(value)
-        return plain(value)
+        return plain(value, guarded=True)
 
     parameters = function.arguments.parameters
-    return {name: fitted(value, parameters[name].schema) for name, value in arguments.items()}
+    return {
+        name: plain(value) if parameters[name].type else fitted(value, parameters[name].schema)
+        for name, value in arguments.items()
+    }
 
 
 def digest(*values: Any) -> str:
@@ -61,8 +75,26 @@ async def resolve(call: Call, timeout: float) -> dict[str, Any]:
 async def invoke(call: Call, body: Callable[..., Awaitable[Any]], resolved: Mapping[str, Any], timeout: float) -> Any:
     function = call.function
     outside = function.kind == "action" and not function.transactional and body is function.body
-    async with _guard(function.name, function.timeout or timeout, outside):
-        return await function.arguments.call(body, resolved, call.context)
+    outer = _callers.set((*_callers.get(), call))
+    try:
+        async with _guard(function.name, function.timeout or timeout, outside):
+            return await function.arguments.call(body, resolved, call.context)
+    finally:
+        _callers.reset(outer)
+
+
+async def needs_card(call: Call) -> bool:
+    """Whether this call of a query sends out data that the person has to see first."""
+    async with _guard(call.function.name, None):
+        judge = call.function.needs_card
+        return bool(judge and call.result is UNKNOWN and judge(call.arguments, call.context))
+
+
+async def value_of(call: Call, result: Any) -> Any:
+    """A result as a plan's value, within the limits."""
+    async with _guard(call.function.name, None):
+        measure(value := to_value(result))
+        return value
 
 
 async def complete(call: Call, hooks: Hooks, timeout: float, resolved: Mapping[str, Any] | None = None) -> None:
@@ -71,6 +103,40 @@ async def complete(call: Call, hooks: Hooks, timeout: float, resolved: Mapping[s
         resolved = await resolve(call, timeout) if resolved is None else resolved
         call.result = await invoke(call, call.function.body, resolved, timeout)
     await notify(hooks.invoked, call)
+
+
+@dataclass
+class Queries:
+    """Lets a function call a query as the same caller, under the same hooks, exclusions and roles."""
+
+    catalog: Catalog
+    hooks: Hooks
+    options: Options
+    context: Context
+
+    def find(self, name: str) -> Function:
+        function = self.catalog.functions.get(name)
+        if function is None or name in self.catalog.barred(self.options, self.context):
+            raise Refuse(f"That needs {name}, which is not available to you here.")
+        if function.kind != "query":
+            raise Refuse(f"{name} changes something, so only a plan can call it.")
+        return function
+
+    async def call(self, name: str, arguments: Mapping[str, Any]) -> Any:
+        """The query's result, as a plan's value."""
+        function, callers = self.find(name), _callers.get()
+        if len(callers) > _MOST_NESTED or any(caller.function is function for caller in callers):
+            raise Refuse(f"{name} calls itself, or is nested in more than {_MOST_NESTED} other functions.")
+        if unknown := arguments.keys() - {key for key, p in function.arguments.parameters.items() if not p.hidden}:
+            raise Failure(f"{name} has no argument {min(unknown)!r}.")
+        call = Call(function, fit(function, arguments), self.context, rehearsal=False)
+        if callers:
+            call.rehearsal, call.resumed = callers[-1].rehearsal, callers[-1].resumed
+        await notify(self.hooks.invoking, call)
+        if await needs_card(call):
+            raise Refuse(f"This call of {name} has to be confirmed, so it must be a step of its own.")
+        await complete(call, self.hooks, self.options.function_timeout_seconds)
+        return await value_of(call, call.result)
 
 
 @asynccontextmanager
@@ -84,5 +150,6 @@ async def _guard(who: str, timeout: float | None, outside: bool = False) -> Asyn
     except TimeoutError:
         raise Failure(f"{who} took too long.", "unknown" if outside else "failed") from None
     except Exception as error:
-        log.error("%s raised %s", who, type(error).__name__, exc_info=True)
+        frames = " < ".join(f"{f.filename}:{f.lineno}" for f in traceback.extract_tb(error.__traceback__)[:0:-1][:8])
+        log.error("%s raised %s at %s", who, type(error).__name__, frames)
         raise Failure(f"{who} ran into an error ({type(error).__name__}).") from error

@@ -3,9 +3,13 @@
 from collections.abc import Collection, Sequence
 from contextlib import AbstractAsyncContextManager, nullcontext
 from datetime import date
+from typing import TYPE_CHECKING
 
 from planner.run import Entry
 from planner.usage import Meter
+
+if TYPE_CHECKING:
+    from planner.calls import Queries
 
 
 class Context:
@@ -14,6 +18,8 @@ class Context:
     roles: Collection[str] = ()
     typed: Sequence[str] = ()
     """The messages that the person wrote in this conversation."""
+    queries: "Queries"
+    """Set by the planner, for a function that calls a query."""
 
     def __init__(self, meter: Meter | None = None) -> None:
         self.meter = meter or Meter()

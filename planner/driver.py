@@ -1,14 +1,15 @@
 """Takes a run as far as it can go: to an answer, a question, a card or a receipt."""
 
+import ast
 from collections.abc import Mapping
 from typing import Any
 
-from planner.execution import Execution, Unapproved
+from planner.execution import Execution, Unapproved, reason
 from planner.hooks import Hooks, Pause
 from planner.language import Plan, Replan, Undecided
 from planner.planning import Planning
 from planner.run import Step
-from planner.signals import Ask, NotUnderstood, Refuse, Stop
+from planner.signals import Ask, Failure, NotUnderstood, Refuse, Stop
 from planner.text import Text
 from planner.values import UNKNOWN, has_wording, pack, unpack, word
 
@@ -51,17 +52,24 @@ class Driver:
         run = self.run
         for step in run.steps:
             step.status = "skipped" if step.status == "planned" else step.status
-        refused = isinstance(stop, Refuse) and not self._acted()
-        outcome: Any = {Ask: "asked", NotUnderstood: "not_understood"}.get(type(stop), "failed")
-        run.outcome = "refused" if refused else outcome
-        run.answer = word(stop.args[0]).full
-        run.question = str(word(stop.args[0])) if isinstance(stop, Ask) else ""
+        run.answer, run.question = reason(stop).full, ""
+        match stop:
+            case Ask():
+                run.outcome, run.question = "asked", str(reason(stop))
+            case Refuse() if not self._acted():
+                run.outcome = "refused"
+            case NotUnderstood() if not self._acted():
+                run.outcome = "not_understood"
+            case _:
+                run.outcome = "failed"
 
     async def _execute(self, plan: Plan, rehearsal: bool, approved: Mapping[str, str] | None = None) -> Execution:
         run = self.run
         execution = Execution(plan, run, self.context, self.options, self.hooks, rehearsal, approved, self._pauses)
         await execution.go()
         if isinstance(execution.ending, Pause) and (step := execution.current):
+            if step.key in self._pauses:
+                raise Failure(f"A hook keeps pausing {step.function}.")
             run.paused.append(step.key)
             effect = f"Go on with {step.function}: {execution.ending}"
             self._pauses[step.key] = Step(
@@ -73,8 +81,8 @@ class Driver:
         unreached = [
             step
             for step in run.steps
-            if isinstance(execution.ending, Stop) and step.key.startswith(this_round) and step.digest
-            if step.key not in execution.steps
+            if isinstance(execution.ending, Stop) and step.key.startswith(this_round) and step.effect
+            if step.key not in execution.steps and not step.key.endswith("pause")
         ]
         now = [one for key, step in execution.steps.items() for one in (self._pauses.get(key), step) if one]
         run.steps = [*earlier, *now, *unreached]
@@ -98,9 +106,15 @@ class Driver:
         """What the model must see before another round, if there is one."""
         if isinstance(execution.ending, Replan):
             return list(execution.ending.values)
-        if self.options.stepwise and self.run.planned_by == "model" and execution.steps:
-            return [value for _, value in execution.results]
-        return None
+        if not self.options.stepwise or self.run.planned_by != "model":
+            return None
+        match execution.plan.tree.body[-1]:
+            case ast.Expr(value=ast.Call(func=ast.Name(id="say"))):
+                return None
+            case ast.Assign() | ast.AugAssign() as statement if not execution.steps:
+                name = ast.unparse(statement.targets[0] if isinstance(statement, ast.Assign) else statement.target)
+                return [execution.evaluator.variables[name]]
+        return [value for _, value in execution.results] or None
 
     async def _finish(self, execution: Execution) -> None:
         run, acted, results = self.run, self._acted(), execution.results

@@ -6,7 +6,7 @@ together, and the plan is walked again with the steps so far remembered.
 
 import asyncio
 from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -19,7 +19,8 @@ from planner.language.checker import Site
 from planner.options import Options
 from planner.run import Entry, Run, Status, Step
 from planner.signals import Ask, Failure, Refuse, Stop
-from planner.values import UNKNOWN, Worded, measure, pack, to_value, unpack, word
+from planner.text import Text
+from planner.values import UNKNOWN, Worded, pack, unpack, word
 
 _AT_ONCE = 8
 
@@ -96,19 +97,20 @@ class Execution:
         except Stop as stop:
             self._stopped(step, stop)
             raise
+        rehearsed = made is not None and (function.transactional or made.step.status == "done")
+        if function.kind == "action" and not rehearsed:
+            self._unrehearsed.add(function.name.rpartition(".")[0])
         if made is None:
             return UNKNOWN
         self._made[key], self.steps[key] = made, made.step
         if remembered and made.redo:
             self._redo.append(made.redo)
-        if made.value is UNKNOWN and function.kind == "action":
-            self._unrehearsed.add(function.name.rpartition(".")[0])
         return made.value
 
     def _stopped(self, step: Step, stop: Stop) -> None:
         self.current = step
         if step.status in ("planned", "sending") and not isinstance(stop, Pause):
-            step.status, step.note = _status(stop), word(stop.args[0]).full
+            step.status, step.note = _status(stop), reason(stop).full
 
     async def _make(self, step: Step, site: Site, arguments: dict[str, Any]) -> _Made | None:
         """The step's outcome, or None while it has to wait for another."""
@@ -133,8 +135,7 @@ class Execution:
         await calls.notify(self.hooks.invoking, call)
         if function.transactional:
             return await self._transact(step, call)
-        sends = function.needs_card and call.result is UNKNOWN and function.needs_card(call.arguments, self.context)
-        if function.kind == "action" or sends:
+        if function.kind == "action" or await calls.needs_card(call):
             return await self._send(step, call)
         if function.remote:
             self._waiting[step.key] = call, signature
@@ -156,7 +157,7 @@ class Execution:
 
     async def _perform(self, step: Step, call: Call, resolved: Mapping[str, Any] | None = None) -> _Made:
         await calls.complete(call, self.hooks, self._timeout, resolved)
-        measure(value := to_value(call.result))
+        value = await calls.value_of(call, call.result)
         step.status = "done"
         return _Made(step, value)
 
@@ -179,8 +180,10 @@ class Execution:
             made = await self._perform(step, call, resolved)
             self._agree(step, call, made.value, resolved)
             if not self.rehearsal:
-                await self._record(_entry(made))
-        if self.rehearsal:
+                await self.context.record([*self._unwritten, _entry(made)])
+        if not self.rehearsal:
+            self._written(_entry(made))
+        else:
             step.status = "planned"
             made.redo = None if stood_in else partial(calls.invoke, call, call.function.body, resolved, self._timeout)
         return made
@@ -192,7 +195,7 @@ class Execution:
         resolved = await calls.resolve(call, self._timeout) if expected is UNKNOWN else call.arguments
         if function.preview and expected is UNKNOWN:
             expected = await calls.invoke(call, function.preview, resolved, self._timeout)
-        self._agree(step, call, UNKNOWN if expected is UNKNOWN else to_value(expected), resolved)
+        self._agree(step, call, UNKNOWN if expected is UNKNOWN else await calls.value_of(call, expected), resolved)
         if self.rehearsal:
             if expected is UNKNOWN:
                 return _Made(step, UNKNOWN)
@@ -205,25 +208,28 @@ class Execution:
         try:
             made = await self._perform(step, call, resolved)
         except Stop as stop:
+            value = None
             if call.result is UNKNOWN:
                 self._stopped(step, stop)
-            else:  # it was a hook that stopped, after the effect
+            else:  # the effect took place, and it was a hook or the result that stopped the step
                 step.status = "done"
-            await self._commit(_entry(_Made(step, None if call.result is UNKNOWN else to_value(call.result))))
+                with suppress(Stop):
+                    value = await calls.value_of(call, call.result)
+            await self._commit(_entry(_Made(step, value)))
             raise
         if function.kind == "action" and (outcome := word(made.value).full) != step.effect and not function.preview:
             step.note = outcome
         await self._commit(_entry(made))
         return made
 
-    async def _record(self, entry: Entry) -> None:
-        await self.context.record([*self._unwritten, entry])
+    def _written(self, entry: Entry) -> None:
         self.run.journal.update({one.key: one for one in [*self._unwritten, entry]})
         self._unwritten = []
 
     async def _commit(self, entry: Entry) -> None:
         async with self.context.transaction():
-            await self._record(entry)
+            await self.context.record([*self._unwritten, entry])
+        self._written(entry)
 
     async def _resume_trial(self, writing: bool) -> None:
         """In a rehearsal, make sure that this step sees what earlier actions wrote."""
@@ -261,6 +267,10 @@ class Execution:
 
 def _entry(made: _Made, reuse: str | None = None) -> Entry:
     return Entry(**made.step.model_dump(), value=pack(made.value), reuse=reuse)
+
+
+def reason(stop: Stop) -> Text:
+    return word(stop.args[0] if stop.args else "I stopped there.")
 
 
 def _status(stop: Stop) -> Status:

@@ -91,7 +91,7 @@ class Planner:
 
     async def call(self, name: str, arguments: Mapping[str, Any] | None = None, context: Context | None = None) -> Any:
         """Call one function now, with its hooks and no card, and give its result. Raises any `Stop`."""
-        context, timeout = self._prepare(context), self.options.function_timeout_seconds
+        context, timeout = self._prepare(context, self.options), self.options.function_timeout_seconds
         if (function := self.catalog.functions.get(name)) is None:
             raise ValueError(f"There is no function {name!r}.{did_you_mean(name, self.catalog.functions)}")
         if name in self.catalog.barred(self.options, context):
@@ -108,16 +108,18 @@ class Planner:
             self.catalog.validate(options)
         return options
 
-    def _prepare(self, context: Context | None) -> Context:
+    def _prepare(self, context: Context | None, options: Options) -> Context:
         context = context or Context()
         context.meter.model = self.model
+        context.queries = calls.Queries(self.catalog, self.hooks, options, context)
         return context
 
     @asynccontextmanager
     async def _driving(self, run: Run, context: Context | None) -> AsyncIterator[Driver]:
-        context = self._prepare(context)
+        options = self._options(run.options)
+        context = self._prepare(context, options)
         context.typed, context.meter.usage = run.typed, run.usage
-        driver = Driver(Planning(self.relevance, self.phrasebook, run, context, self._options(run.options)), self.hooks)
+        driver = Driver(Planning(self.relevance, self.phrasebook, run, context, options), self.hooks)
         try:
             yield driver
         except Stop as stop:

@@ -1,5 +1,6 @@
 """The little of JSON Schema that the checker and the manual need."""
 
+import itertools
 import keyword
 import re
 from collections.abc import Mapping
@@ -7,6 +8,9 @@ from typing import Any
 
 Schema = Mapping[str, Any]
 ANYTHING: Schema = {}
+_DEPTH = 5
+_NODES = 2000
+"""References can multiply, so a small schema can stand for a vast one."""
 
 
 def identifier(name: str) -> str:
@@ -15,22 +19,27 @@ def identifier(name: str) -> str:
     return f"{name}_" if keyword.iskeyword(name) else f"n{name}" if name[0].isdigit() else name
 
 
-def simplify(schema: Any, root: Schema | None = None, depth: int = 0) -> Schema:
+def simplify(schema: Any) -> Schema:
     """The schema with references inlined and `X | None` as `X`. What cannot be followed allows anything."""
-    if not isinstance(schema, Mapping) or depth > 5:
-        return ANYTHING
-    root, rest = root or schema, {key: value for key, value in schema.items() if key not in ("$ref", "$defs")}
-    if isinstance(reference := schema.get("$ref"), str):
-        target = {**root.get("definitions", {}), **root.get("$defs", {})}.get(reference.rpartition("/")[2])
-        return {**simplify(target, root, depth + 1), **rest}
-    choices = rest.pop("anyOf", None) or rest.pop("oneOf", None) or []
-    if len(real := [choice for choice in choices if choice != {"type": "null"}]) == 1:
-        return {**simplify(real[0], root, depth), **rest}
-    if isinstance(kinds := rest.get("type"), list):
-        kinds = [kind for kind in kinds if kind != "null"]
-        rest["type"] = kinds[0] if len(kinds) == 1 else None
-    if "items" in rest:
-        rest["items"] = simplify(rest["items"], root, depth + 1)
-    if isinstance(fields := rest.pop("properties", None), Mapping):
-        rest["properties"] = {name: simplify(field, root, depth + 1) for name, field in fields.items()}
-    return rest
+    root = schema if isinstance(schema, Mapping) else ANYTHING
+    definitions = {**root.get("definitions", {}), **root.get("$defs", {})}
+    visits = itertools.count()
+
+    def simple(node: Any, depth: int) -> Schema:
+        if not isinstance(node, Mapping) or depth > _DEPTH or (next(visits) > _NODES and depth > 1):
+            return ANYTHING
+        rest = {key: value for key, value in node.items() if key not in ("$ref", "$defs", "definitions")}
+        choices = rest.pop("anyOf", None) or rest.pop("oneOf", None) or []
+        if isinstance(kinds := rest.get("type"), list):
+            kinds = [kind for kind in kinds if kind != "null"]
+            rest["type"] = kinds[0] if len(kinds) == 1 else None
+        if "items" in rest:
+            rest["items"] = simple(rest["items"], depth + 1)
+        if isinstance(fields := rest.pop("properties", None), Mapping):
+            rest["properties"] = {name: simple(field, depth + 1) for name, field in fields.items()}
+        if isinstance(reference := node.get("$ref"), str):
+            return {**simple(definitions.get(reference.rpartition("/")[2]), depth + 1), **rest}
+        real = [choice for choice in choices if choice != {"type": "null"}]
+        return {**simple(real[0], depth), **rest} if len(real) == 1 else rest
+
+    return simple(schema, 0)

@@ -80,10 +80,27 @@ def to_value(result: Any) -> Any:
     if isinstance(result, Result):
         for name, value in fields.items():
             if (readers := result.readers(name)) is not None:
-                fields[name] = Worded(value, Text.private(word(value).full, readers, "(private)"))
+                fields[name] = conceal(value, readers)
         return Worded(fields, Text(result.wording()))
     worded = any("__str__" in vars(base) for base in type(result).__mro__ if base not in BaseModel.__mro__)
     return Worded(fields, Text(str(result))) if worded else fields
+
+
+def conceal(value: Any, readers: Collection[str]) -> Any:
+    """The value for the caller and `readers` alone, down to each item in it."""
+    inner = data(value)
+    if isinstance(inner, list):
+        inner = [conceal(item, readers) for item in inner]
+    elif isinstance(inner, dict):
+        inner = {key: conceal(item, readers) for key, item in inner.items()}
+    text = word(value)
+    allowed = set(readers).intersection(*(part.readers for part in text.parts if part.readers is not None))
+    return Worded(inner, Text.private(text.full, allowed, "(private)"))
+
+
+def is_private(value: Any) -> bool:
+    """Whether this is a single value, such as a field, that not everyone may read."""
+    return isinstance(value, Worded) and not isinstance(value.data, list | dict) and value.text.full != value.text
 
 
 def data(value: Any) -> Any:
@@ -91,12 +108,12 @@ def data(value: Any) -> Any:
     return value.data if isinstance(value, Worded) else value
 
 
-def plain(value: Any) -> Any:
-    """The value with no wording anywhere in it. `Text` stays, as it is a string."""
-    value = data(value)
+def plain(value: Any, guarded: bool = False) -> Any:
+    """The value with no wording anywhere in it. `Text` stays, and with `guarded` stands for each private field."""
+    value = value.text if guarded and is_private(value) else data(value)
     if isinstance(value, list):
-        return [plain(item) for item in value]
-    return {key: plain(item) for key, item in value.items()} if isinstance(value, dict) else value
+        return [plain(item, guarded) for item in value]
+    return {key: plain(item, guarded) for key, item in value.items()} if isinstance(value, dict) else value
 
 
 def has_wording(value: Any) -> bool:
@@ -134,7 +151,7 @@ def for_model(value: Any) -> str:
         if isinstance(item, Worded):
             if isinstance(item.data, list | dict):
                 return visible(item.data)
-            return item.data if item.text.read_by([MODEL]) == item.text.full else str(item.text)
+            return visible(item.data if item.text.read_by([MODEL]) == item.text.full else item.text)
         if isinstance(item, list):
             return [visible(one) for one in item]
         if isinstance(item, dict):

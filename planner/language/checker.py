@@ -98,9 +98,7 @@ class _Checker:
                 if name in self.scope:
                     return self.scope[name]
                 self.reject(node, f"{name} is not defined. Put text in quotes")
-            case ast.Attribute() if (path := str(dotted(node))) in self.functions and path.split(".")[
-                0
-            ] not in self.scope:
+            case ast.Attribute() if path := self.uncalled(node):
                 self.reject(node, f"{path} is a function, so call it: {path}(...)")
             case ast.Attribute(value, name) | ast.Subscript(value, ast.Constant(value=str(name))):
                 return self.field(node, self.visit(value), name)
@@ -113,6 +111,11 @@ class _Checker:
                 for inner in ast.iter_child_nodes(node):
                     self.visit(inner)
         return ANYTHING
+
+    def uncalled(self, node: ast.Attribute) -> str | None:
+        """The function that this names, unless it is a field of a variable."""
+        path = dotted(node) or ""
+        return path if path in self.functions and path.partition(".")[0] not in self.scope else None
 
     def field(self, node: ast.expr, owner: Schema, name: str) -> Schema:
         if owner.get("type") == "array":

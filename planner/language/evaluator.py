@@ -9,7 +9,7 @@ from planner.language.syntax import ARITHMETIC, COMPARISONS, MAX_NUMBER, dotted,
 from planner.options import Options
 from planner.signals import Ask, Failure, Refuse
 from planner.text import Text
-from planner.values import MAX_SIZE, UNKNOWN, Worded, data, measure, plain, word
+from planner.values import MAX_SIZE, UNKNOWN, Worded, conceal, data, measure, plain, word
 
 _FUEL = 5 * MAX_SIZE
 _NODE = 100
@@ -46,7 +46,7 @@ class Evaluator:
         for statement in self.plan.tree.body if statements is None else statements:
             try:
                 await self._execute(statement)
-            except (TypeError, ZeroDivisionError) as error:
+            except (TypeError, ArithmeticError) as error:
                 raise Failure(f"Line {statement.lineno} of the plan cannot be worked out: {error}.") from None
 
     async def _execute(self, statement: ast.stmt) -> None:
@@ -205,12 +205,12 @@ def _derived(value: Any, sources: Sequence[Any]) -> Any:
     """What is worked out from private figures is as private as they are."""
     parts = [part for source in sources if isinstance(source, Worded) for part in source.text.parts]
     readers = [set(part.readers) for part in parts if part.readers is not None]
-    return Worded(value, Text.private(word(value), set.intersection(*readers), "(private)")) if readers else value
+    return conceal(value, set.intersection(*readers)) if readers else value
 
 
 def _arithmetic(op: type[ast.AST], left: Any, right: Any) -> Any:
     sides = data(left), data(right)
-    if op is ast.Add and (isinstance(left, str) or isinstance(right, str)):
+    if op is ast.Add and any(isinstance(side, str) for side in sides):
         return word(left) + word(right)
     if op is ast.Add and any(isinstance(side, list) for side in sides):
         first, second = (data(side) if isinstance(data(side), list) else [side] for side in (left, right))
