@@ -46,9 +46,10 @@ _STATUS = cells.one_of(
         "bot": "app",
         "guest": "single-channel guest, multi-channel guest, restricted, ultra restricted",
         "external": "",
+        "no address": "",
     }
 )
-_WHY = {"bot": "a bot", "guest": "a guest", "external": "from another company"}
+_WHY = {"bot": "a bot", "guest": "a guest", "external": "from another company", "no address": "has no email address"}
 
 
 @dataclass

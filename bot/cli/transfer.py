@@ -1,0 +1,246 @@
+"""`deskhand import` and `deskhand export`. All but typer is imported inside the commands, so that --help is quick."""
+
+import sys
+from collections.abc import Awaitable, Callable
+from datetime import datetime
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+if TYPE_CHECKING:
+    from slack_sdk.web.async_client import AsyncWebClient
+
+    from skills.transfer import Changes, Sheet
+    from skills.workplace import Workplace
+
+imports = typer.Typer(help="Import a CSV or xlsx file: a preview first, then all or nothing.", no_args_is_help=True)
+exports = typer.Typer(help="Write CSV to standard output.", no_args_is_help=True)
+
+
+class Order(StrEnum):
+    DAY_FIRST = "day-first"
+    MONTH_FIRST = "month-first"
+
+
+def _day(name: str, help: str) -> Any:
+    return Option(name, formats=["%Y-%m-%d"], metavar="YYYY-MM-DD", help=help)
+
+
+File = Annotated[Path, Argument(metavar="FILE", help="A CSV or xlsx file.")]
+Yes = Annotated[bool, Option("--yes", "-y", help="Apply without asking.")]
+Full = Annotated[bool, Option("--full", help="Show every line of the preview, or every problem.")]
+Dates = Annotated[Order | None, Option(help="How to read 04/05/2027, where the file does not settle it.")]
+Encoding = Annotated[str, Option(help="The encoding of a CSV file, such as cp1252 or utf-16.")]
+Column = Annotated[list[str] | None, Option(metavar="NAME=HEADER", help="Read one of our columns from this header.")]
+Ignore = Annotated[list[str] | None, Option(metavar="HEADER", help="Leave this column unread.")]
+Region = Annotated[str | None, Option(help="The holiday region, such as GB-ENG, of rows that give none.")]
+SkipUnknown = Annotated[bool, Option("--skip-unknown", help="Skip and name rows of people who are not on the roster.")]
+
+
+@imports.command("people")
+def import_people(
+    file: Annotated[Path | None, Argument(metavar="[FILE]", help="A CSV or xlsx file.")] = None,
+    from_slack: Annotated[bool, Option("--from-slack", help="Read the workspace's members, not a file.")] = False,
+    hr: Annotated[list[str] | None, Option(metavar="EMAIL", help="Give this person the HR role.")] = None,
+    admin: Annotated[list[str] | None, Option(metavar="EMAIL", help="Give this person the admin role.")] = None,
+    region: Region = None,
+    timezone: Annotated[str | None, Option(help="The time zone, such as Europe/London, where none is known.")] = None,
+    yes: Yes = False,
+    full: Full = False,
+    dates: Dates = None,
+    encoding: Encoding = "utf-8",
+    column: Column = None,
+    ignore: Ignore = None,
+) -> None:
+    """Add and update people, from our own columns or an export of Slack, Google Workspace, BambooHR or Personio."""
+    if from_slack == bool(file):
+        raise typer.BadParameter("give either a FILE or --from-slack")
+    from skills.transfer import import_people
+
+    options = _reading(dates, column, ignore) | {"hr": hr or (), "admin": admin or ()}
+    _import(import_people, file, encoding, yes, full, region=region, timezone=timezone, **options)
+
+
+@imports.command("leave")
+def import_leave(
+    file: File,
+    skip_unknown: SkipUnknown = False,
+    yes: Yes = False,
+    full: Full = False,
+    dates: Dates = None,
+    encoding: Encoding = "utf-8",
+    column: Column = None,
+    ignore: Ignore = None,
+) -> None:
+    """Add bookings. Columns: email, start, end, and optionally type, part, status, reason and days."""
+    from skills.transfer import import_leave
+
+    _import(import_leave, file, encoding, yes, full, skip_unknown=skip_unknown, **_reading(dates, column, ignore))
+
+
+@imports.command("holidays")
+def import_holidays(
+    file: File,
+    region: Region = None,
+    yes: Yes = False,
+    full: Full = False,
+    dates: Dates = None,
+    encoding: Encoding = "utf-8",
+    column: Column = None,
+    ignore: Ignore = None,
+) -> None:
+    """Replace the public holidays of each region and year in the file. Columns: region, date and name."""
+    from skills.transfer import import_holidays
+
+    _import(import_holidays, file, encoding, yes, full, region=region, **_reading(dates, column, ignore))
+
+
+@imports.command("balances")
+def import_balances(
+    file: File,
+    on: Annotated[datetime | None, _day("--on", "The date of rows that give none. By default today.")] = None,
+    skip_unknown: SkipUnknown = False,
+    yes: Yes = False,
+    full: Full = False,
+    dates: Dates = None,
+    encoding: Encoding = "utf-8",
+    column: Column = None,
+    ignore: Ignore = None,
+) -> None:
+    """Set opening balances. Columns: email, balance (before later bookings) or carried or both, and date."""
+    from skills.transfer import import_balances
+
+    options = _reading(dates, column, ignore)
+    _import(import_balances, file, encoding, yes, full, on=on and on.date(), skip_unknown=skip_unknown, **options)
+
+
+@exports.command("leave")
+def export_leave(
+    start: Annotated[datetime | None, _day("--from", "The period's first day.")] = None,
+    end: Annotated[datetime | None, _day("--to", "The period's last day.")] = None,
+    year: Annotated[int | None, Option(min=1901, max=2099, help="The leave year that starts in this year.")] = None,
+) -> None:
+    """Bookings of every status. With a period, a last column has the days that fall inside it."""
+    if year and (start or end):
+        raise typer.BadParameter("give either --year, or --from and --to")
+    if start and end and end < start:
+        raise typer.BadParameter("--to is before --from")
+    from skills.leave.policy import Policy
+    from skills.transfer import export_leave
+
+    def write(at: "Workplace") -> Awaitable[str]:
+        if year:
+            return export_leave(at, at.config(Policy).month_start(year), at.config(Policy).last_day(year))
+        return export_leave(at, start.date() if start else None, end.date() if end else None)
+
+    _export(write)
+
+
+@exports.command("balances")
+def export_balances(
+    year: Annotated[int | None, Option(min=1901, max=2099, help="The leave year that starts in this year.")] = None,
+    on: Annotated[datetime | None, _day("--on", "The day on which they stand. By default today.")] = None,
+) -> None:
+    """Each person's allowance, and the days carried in, taken, pending and left."""
+    if on and not 1900 < on.year < 2100:
+        raise typer.BadParameter("--on must be between 1901 and 2099")
+    from skills.transfer import export_balances
+
+    _export(lambda at: export_balances(at, year, on.date() if on else None))
+
+
+def _reading(dates: Order | None, columns: list[str] | None, ignore: list[str] | None) -> dict[str, Any]:
+    named = {name.strip(): header for name, _, header in (text.partition("=") for text in columns or ())}
+    if not all(named.values()):
+        raise typer.BadParameter('write --column as NAME=HEADER, such as --column "email=Company address"')
+    return {"dates": dates and dates.value, "columns": named, "ignore": ignore or ()}
+
+
+def _import(
+    load: Callable[..., Awaitable["Changes"]], file: Path | None, encoding: str, yes: bool, full: bool, **options: Any
+) -> None:
+    from bot.cli.common import agreed, fail, opened, run
+    from skills.transfer import BadFile, read_sheet
+
+    async def attempt(at: "Workplace", sheet: "Sheet", commit: bool) -> "Changes":
+        async with at.transaction(commit=commit):
+            return await load(at, sheet, **options)
+
+    async def main() -> None:
+        try:
+            sheet = read_sheet(file, encoding) if file else None
+            async with opened() as app:
+                if sheet is None:
+                    from bot.slack.client import web_client
+
+                    sheet = await slack_members(web_client(app.settings))
+                changes = await attempt(app.workplace(), sheet, commit=yes)
+                typer.echo(f"{changes.text(None) if full else changes}\n")
+                if changes.empty:
+                    typer.echo("Nothing to change.")
+                elif yes:
+                    typer.echo("Imported.")
+                elif sys.stdin.isatty() and agreed(yes, "Apply these changes?"):
+                    typer.echo(f"Imported. {(await attempt(app.workplace(), sheet, commit=True)).summary}")
+                else:
+                    typer.echo("This was only a preview, and nothing was changed. Add --yes to apply it.")
+        except BadFile as error:
+            fail("\n".join([*(error.problems if full else [str(error)]), "Nothing was imported."]))
+
+    run(main())
+
+
+def _export(write: Callable[["Workplace"], Awaitable[str]]) -> None:
+    from bot.cli.common import opened, run
+
+    async def main() -> None:
+        async with opened() as app:
+            typer.echo((await write(app.workplace())).encode(), nl=False)
+
+    run(main())
+
+
+async def slack_members(client: "AsyncWebClient") -> "Sheet":
+    """The workspace's members, in the columns of a roster."""
+    import aiohttp
+    from slack_sdk.errors import SlackApiError
+    from slack_sdk.http_retry.builtin_async_handlers import AsyncRateLimitErrorRetryHandler
+
+    from skills.transfer import BadFile, Sheet
+
+    if not client.token:
+        raise BadFile("--from-slack needs SLACK_BOT_TOKEN.")
+    client.retry_handlers = [AsyncRateLimitErrorRetryHandler(max_retry_count=8), *client.retry_handlers]
+    try:
+        team = (await client.auth_test())["team_id"]
+        rows = [_member(user, team) async for page in await client.users_list(limit=200) for user in page["members"]]
+    except SlackApiError as error:
+        reason = error.response.data.get("error") if isinstance(getattr(error.response, "data", 0), dict) else "no JSON"
+        raise BadFile(f"Slack did not list its members ({reason}). `deskhand doctor` checks the token.") from None
+    except (aiohttp.ClientError, TimeoutError) as error:
+        raise BadFile(f"Slack can't be reached ({type(error).__name__}).") from None
+    if not any(row["email"] for row in rows):
+        raise BadFile("Slack gave no email addresses. Add the scope users:read.email, and reinstall the app.")
+    return Sheet.of(rows)
+
+
+def _member(user: dict[str, Any], team: str) -> dict[str, str]:
+    profile, teams = user.get("profile") or {}, (user.get("enterprise_user") or {}).get("teams") or ()
+    states = {
+        "bot": user.get("is_bot") or user["id"] == "USLACKBOT",
+        "external": user.get("is_stranger") or team not in (user.get("team_id", team), *teams),
+        "deactivated": user.get("deleted"),
+        "guest": user.get("is_restricted") or user.get("is_ultra_restricted"),
+        "no address": not profile.get("email"),
+    }
+    return {
+        "name": profile.get("real_name") or user.get("real_name") or "",
+        "display_name": profile.get("display_name") or user.get("name") or "",
+        "email": profile.get("email") or "",
+        "slack_id": user["id"],
+        "timezone": user.get("tz") or "",
+        "status": next((state for state, holds in states.items() if holds), "active"),
+    }
