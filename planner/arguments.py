@@ -112,9 +112,13 @@ class TypedArguments:
 
     def returns(self) -> Schema:
         try:
-            return TypeAdapter(self._hints.get("return", Any)).json_schema(mode="serialization")
+            schema = TypeAdapter(self._hints.get("return", Any)).json_schema(mode="serialization")
         except PydanticUserError:
             return ANYTHING
+        for model in (schema, *schema.get("$defs", {}).values()):
+            if "properties" in model:
+                model.setdefault("additionalProperties", False)
+        return schema
 
     async def resolve(self, given: Mapping[str, Any], context: Context) -> dict[str, Any]:
         check_names(self.parameters, given)

@@ -270,7 +270,8 @@ def _entry(made: _Made, reuse: str | None = None) -> Entry:
 
 
 def reason(stop: Stop) -> Text:
-    return word(stop.args[0] if stop.args else "I stopped there.")
+    text = word(stop.args[0] if stop.args else None)
+    return text if text.full.strip() else Text("I stopped there, with no reason given.")
 
 
 def _status(stop: Stop) -> Status:

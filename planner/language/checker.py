@@ -123,7 +123,8 @@ class _Checker:
         if owner.get("type") in _SCALARS:
             return self.reject(node, f"this {owner['type']} has no field {name!r}")
         fields: Mapping[str, Schema] = owner.get("properties") or {}
-        if fields and name not in fields and not owner.get("additionalProperties"):
+        # As in JSON Schema, a tool's result may hold more than it declares. Only `result["key"]` reaches that.
+        if fields and name not in fields and not owner.get("additionalProperties", isinstance(node, ast.Subscript)):
             return self.reject(node, f"there is no field {name!r}. The fields are: {', '.join(fields)}")
         return fields.get(name, ANYTHING)
 

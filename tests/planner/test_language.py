@@ -4,7 +4,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from planner import Run
+from planner import Function, Run
 from planner.schemas import simplify
 
 seeded = settings(derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck))
@@ -39,6 +39,7 @@ async def test_values(shop, plan, answer):
         ('"a".upper()', "not methods"),
         ("9 ** 9", "Pow is not allowed"),
         ("stock.left", "so call it"),
+        ('staff.record()["age"]', "no field 'age'"),
         ("nobody", "not defined"),
         ("stock.take()", "needs the argument 'count'"),
         ("stock.take(1, count=1)", "twice"),
@@ -60,6 +61,15 @@ async def test_rejections(shop, plan, words):
     run = await shop.rehearse(plan, allow_loops=True)
     assert run.outcome == "refused"
     assert words in run.answer
+
+
+async def test_only_brackets_reach_a_field_that_a_tools_schema_leaves_open(shop):
+    async def call(arguments, context):
+        return {"declared": 1, "extra": 2}
+
+    shop.skills[2].add(Function.from_schema("far.tool", "", "query", call, returns={"properties": {"declared": {}}}))
+    assert (await shop.rehearse('far.tool()["extra"]')).answer == "2"
+    assert "no field 'extra'" in (await shop.rehearse("far.tool().extra")).answer
 
 
 def test_a_schema_that_multiplies_is_cut_short():

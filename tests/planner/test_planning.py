@@ -104,7 +104,7 @@ async def test_the_five_relevance_options(shop):
     async def offered(**options):
         return {offer.function.name for offer in await planner.offer("apples", **options)}
 
-    assert await offered(relevancy_threshold=0.9) == {"stock.left", "stock.take"}
+    assert await offered(relevancy_threshold=0.3) == {"stock.left", "stock.take"}
     assert len(await offered(max_relevant_functions=1)) == 1
     assert await offered(max_relevant_functions=0, included_functions=["far.fetch"]) == {"far.fetch"}
     assert "stock.left" not in await offered(excluded_functions=["stock.left"], included_functions=["stock.left"])

@@ -1,0 +1,1 @@
+"""Examples that the docs refer to and the tests run."""

@@ -1,0 +1,1 @@
+"""Each module has a `hooks` that the `modules` setting can load."""

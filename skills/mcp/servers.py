@@ -1,0 +1,107 @@
+"""Keeps each configured server connected, and its skill up to date."""
+
+import asyncio
+import importlib
+import logging
+import time
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, Self
+
+from planner import Context, Failure, Skill
+from planner.schemas import identifier
+from skills.mcp.config import Server
+
+if TYPE_CHECKING:
+    from mcp_types import Tool
+
+    from skills.mcp.connection import Connection
+
+log = logging.getLogger(__name__)
+
+FIRST_RETRY_SECONDS = 1.0
+LAST_RETRY_SECONDS = 60.0
+
+
+class Servers:
+    """A skill for each server. One whose name is `taken` gets `_mcp` added to it."""
+
+    def __init__(self, config: Mapping[str, Server], taken: Collection[str] = ()) -> None:
+        self._links: dict[str, _Link] = {}
+        self._tasks: list[asyncio.Task[None]] = []
+        names = set(taken)
+        for name, server in config.items():
+            skill = identifier(name)
+            while skill in names:
+                skill += "_mcp"
+            if skill != identifier(name):
+                log.warning("There is already a skill called %s, so the MCP server's is %s.", identifier(name), skill)
+            names.add(skill)
+            self._links[name] = _Link(Skill(skill, changing=True), server)
+        self.skills = [link.skill for link in self._links.values()]
+
+    @property
+    def status(self) -> dict[str, str | None]:
+        """By the configured name: None when connected, else the reason and its remedy."""
+        return {name: link.status for name, link in self._links.items()}
+
+    async def ready(self, timeout: float | None = None) -> None:
+        """Wait until each server has been tried once, or for `timeout` seconds. `status` says how it went."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(timeout):
+                for link in self._links.values():
+                    await link.tried.wait()
+
+    async def __aenter__(self) -> Self:
+        self._tasks = [asyncio.create_task(link.keep()) for link in self._links.values()]
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+
+
+class _Link:
+    """The skill keeps its functions while the server is away, so that a call can say what is wrong."""
+
+    def __init__(self, skill: Skill, server: Server) -> None:
+        self.skill, self.server = skill, server
+        self.tried = asyncio.Event()
+        self._live: Connection | None = None
+        self._reason = "It has not answered yet. If that lasts, check its command or url."
+        self._tools: list[Tool] | None = None
+
+    @property
+    def status(self) -> str | None:
+        return self._live.reason if self._live else self._reason
+
+    async def keep(self) -> None:
+        module = await asyncio.to_thread(importlib.import_module, "skills.mcp.connection")
+        task, delay = asyncio.current_task(), FIRST_RETRY_SECONDS
+        while True:
+            self._connection, started = module.Connection(self.server), time.monotonic()
+            try:
+                await self._connection.run(self._listed)
+            finally:
+                self._live, self._reason = None, self._connection.reason or "It has been closed."
+                self.tried.set()
+            if task and task.cancelling():  # an error while closing took the cancellation's place
+                return
+            delay = FIRST_RETRY_SECONDS if time.monotonic() - started > LAST_RETRY_SECONDS else delay
+            log.warning("MCP server %s: %s Trying again in %g s.", self.skill.name, self._reason, delay)
+            await asyncio.sleep(delay)
+            delay = min(2 * delay, LAST_RETRY_SECONDS)
+
+    async def _listed(self, tools: "list[Tool]") -> None:
+        from skills.mcp.tools import functions
+
+        if tools != self._tools:
+            self.skill.replace(await asyncio.to_thread(functions, self.skill.name, self.server, tools, self._call))
+        self._tools, self._live = tools, self._connection
+        self.tried.set()
+
+    async def _call(self, tool: str, arguments: dict[str, Any], context: Context) -> Any:
+        if self._live is None or self.status:
+            raise Failure(f"The {self.skill.name} server is not connected. {self.status}")
+        return await self._live.call(tool, arguments)

@@ -1,0 +1,13 @@
+"""Writing with the model. Each folder here is a prompt function."""
+
+from pathlib import Path
+
+from planner.prompts import load_skill
+
+writer = load_skill(Path(__file__).parent)
+writer.example(
+    "write a guide to composting in two chapters",
+    'outline = writer.outline(topic="A guide to composting", chapters=2)\n'
+    "writer.chapter(outline=outline, number=1)\n"
+    "writer.chapter(outline=outline, number=2)",
+)
