@@ -1,6 +1,5 @@
 """`deskhand import` and `deskhand export`. All but typer is imported inside the commands, so that --help is quick."""
 
-import sys
 from collections.abc import Awaitable, Callable
 from datetime import datetime
 from enum import StrEnum
@@ -11,8 +10,7 @@ import typer
 from typer import Argument, Option
 
 if TYPE_CHECKING:
-    from slack_sdk.web.async_client import AsyncWebClient
-
+    from bot.settings import Settings
     from skills.transfer import Changes, Sheet
     from skills.workplace import Workplace
 
@@ -173,17 +171,14 @@ def _import(
         try:
             sheet = read_sheet(file, encoding) if file else None
             async with opened() as app:
-                if sheet is None:
-                    from bot.slack.client import web_client
-
-                    sheet = await slack_members(web_client(app.settings))
+                sheet = sheet or await _slack_members(app.settings)
                 changes = await attempt(app.workplace(), sheet, commit=yes)
                 typer.echo(f"{changes.text(None) if full else changes}\n")
                 if changes.empty:
                     typer.echo("Nothing to change.")
                 elif yes:
                     typer.echo("Imported.")
-                elif sys.stdin.isatty() and agreed(yes, "Apply these changes?"):
+                elif agreed(yes, "Apply these changes?"):
                     typer.echo(f"Imported. {(await attempt(app.workplace(), sheet, commit=True)).summary}")
                 else:
                     typer.echo("This was only a preview, and nothing was changed. Add --yes to apply it.")
@@ -203,25 +198,18 @@ def _export(write: Callable[["Workplace"], Awaitable[str]]) -> None:
     run(main())
 
 
-async def slack_members(client: "AsyncWebClient") -> "Sheet":
+async def _slack_members(settings: "Settings") -> "Sheet":
     """The workspace's members, in the columns of a roster."""
-    import aiohttp
-    from slack_sdk.errors import SlackApiError
-    from slack_sdk.http_retry.builtin_async_handlers import AsyncRateLimitErrorRetryHandler
-
+    from bot.slack.client import Api, Declined, web_client
+    from planner.signals import Interrupted
     from skills.transfer import BadFile, Sheet
 
-    if not client.token:
-        raise BadFile("--from-slack needs SLACK_BOT_TOKEN.")
-    client.retry_handlers = [AsyncRateLimitErrorRetryHandler(max_retry_count=8), *client.retry_handlers]
+    slack = Api(web_client(settings))
     try:
-        team = (await client.auth_test())["team_id"]
-        rows = [_member(user, team) async for page in await client.users_list(limit=200) for user in page["members"]]
-    except SlackApiError as error:
-        reason = error.response.data.get("error") if isinstance(getattr(error.response, "data", 0), dict) else "no JSON"
-        raise BadFile(f"Slack did not list its members ({reason}). `deskhand doctor` checks the token.") from None
-    except (aiohttp.ClientError, TimeoutError) as error:
-        raise BadFile(f"Slack can't be reached ({type(error).__name__}).") from None
+        team = (await slack.call("auth.test"))["team_id"]
+        rows = [_member(user, team) async for user in slack.pages("users.list", "members")]
+    except (Declined, Interrupted) as error:
+        raise BadFile(f"Slack did not list its members ({error}). Check it with `deskhand doctor`.") from None
     if not any(row["email"] for row in rows):
         raise BadFile("Slack gave no email addresses. Add the scope users:read.email, and reinstall the app.")
     return Sheet.of(rows)

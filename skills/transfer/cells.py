@@ -1,6 +1,7 @@
 """Values as people write them in cells. Each reader raises `ValueError` with the fix."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Mapping
 from datetime import date, timedelta
 from decimal import Decimal
@@ -54,8 +55,10 @@ def address(text: str) -> str:
 
 
 def days(text: str) -> Decimal:
-    number = re.fullmatch(r"([+-]?\d*[.,]?\d+) ?(?:d|days?|tage?)?", text.lower().replace("−", "-"))
-    amount = Decimal(number[1].replace(",", ".")) if number else None
+    text = unicodedata.normalize("NFKC", text).lower().replace("−", "-").replace(",", ".")
+    text = re.sub(r"^\((.*)\)$|^(.*)-$", r"-\1\2", text)  # an accountant's negative numbers
+    number = re.fullmatch(r"([+-]?\d*\.?\d+(?:e[+-]?\d\d?)?) ?(?:d|days?|tage?)?", text)
+    amount = Decimal(number[1]) if number else None
     if amount is None or abs(amount) > 366 or amount != round(amount, 2):
         raise ValueError("write a number of days up to 366, with at most two decimals, such as 22.5")
     return amount

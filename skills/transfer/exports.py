@@ -25,7 +25,7 @@ async def export_leave(at: Workplace, start: date | None = None, end: date | Non
         + ([one.days(first, last)] if period else [])
         for one in leaves
     )
-    return _csv([*COLUMNS, *(["days_in_period"] if period else [])], rows)
+    return write_csv([*COLUMNS, *(["days_in_period"] if period else [])], rows)
 
 
 async def export_balances(at: Workplace, year: int | None = None, on: date | None = None) -> str:
@@ -42,10 +42,10 @@ async def export_balances(at: Workplace, year: int | None = None, on: date | Non
         days = [statement.lines[0][1], now.carried, now.taken, statement.pending, statement.sick, now.left, now.balance]
         rows.append([person.email, person.name, person.team, on, *days])
     header = ["email", "name", "team", "date", "allowance", "carried", "taken", "pending", "sick", "left", "balance"]
-    return _csv(header, rows)
+    return write_csv(header, rows)
 
 
-def _csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+def write_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     writer = csv.writer(output := io.StringIO(), lineterminator="\n")
     writer.writerow(header)
     writer.writerows([_cell(value) for value in row] for row in rows)

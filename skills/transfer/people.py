@@ -109,6 +109,9 @@ class _Merge:
             self.records[entry.email], self._renamed[old] = self.records.pop(old), entry.email
         was = self.records.get(entry.email) or self._blank(entry)
         record = self.records[entry.email] = was | entry.values | {"email": entry.email}
+        if not entry.row("name") and bool(entry.row("first_name")) != bool(entry.row("last_name")):
+            record["name"] = was["name"]
+            self.warnings["The file has only a first or a last name"].append(record["name"])
         if entry.allowance is not None:
             record["allowance"] = entry.allowance
         if "preferred_name" in entry.row.cells or record["name"] != was["name"] or not record["words"]:
@@ -149,7 +152,7 @@ class _Merge:
         zone = places.zone_of(record["region"]) if record["region"] != was["region"] else None
         if self.timezone and record["timezone"] in ("", "UTC") and (not zone or record["region"] == self.region):
             zone = self.timezone
-        if zone := zone or (not record["timezone"] and self.policy.timezone):
+        if (zone := zone or record["timezone"] or self.policy.timezone) != record["timezone"]:
             record["timezone"] = zone
             self.notes[f"No time zone given, so {zone}"].append(name)
 

@@ -1,7 +1,9 @@
 """From an office's location to a holiday region and a time zone, only where that is certain."""
 
 import re
+import warnings
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
 
@@ -58,14 +60,16 @@ _ZONES = {
     "Australia/Sydney": "AU-NSW",
     "Australia/Melbourne": "AU-VIC",
 }
-_WITH_STATES = ("US", "CA", "AU", "GB", "DE", "IN")
+_NEED_STATE = ("CA", "AU", "GB", "DE", "IN")
+"""Countries where the national holidays are only part of anyone's."""
 _ALSO_CITIES = {"washington", "victoria", "ontario"}
 
 
 def region(text: str) -> str:
     """A region's code, from that or from the name of a place."""
     try:
-        return check_region(text.replace("_", "-").replace(" ", ""))
+        with warnings.catch_warnings(action="ignore"):  # about years that the package does not cover
+            return check_region(text.replace("_", "-").replace(" ", ""))
     except (ValueError, TypeError, AttributeError):
         if found := locate(text):
             return found
@@ -75,16 +79,29 @@ def region(text: str) -> str:
 @cache
 def locate(location: str) -> str | None:
     """The one region that "New York, NY", "Bavaria" or "Paris, Texas" can mean."""
-    parts = [key(part) for part in re.split(r"[,/()]| [-–] ", location) if key(part) not in ("", "remote", "office")]
+    parts = [key(part) for part in re.split(r"[,()]| [-–] ", location) if key(part) not in ("", "remote", "office")]
     if not parts:
         return None
+    first, *rest = parts
     cities = {key(city): code for code, names in _CITIES.items() for city in names.split(",")}
-    areas = [_areas().get(part, set()) for part in parts[1:]]
-    first = {cities[parts[0]]} if parts[0] in cities else set() if parts[0] in _ALSO_CITIES else _areas().get(parts[0])
-    for candidates in (first or set(), areas[0] if areas else set()):
-        if fits := [code for code in candidates if all(area & {code, code[:2]} for area in areas)]:
-            return fits[0] if len(fits) == 1 else None
-    return None
+    named = set() if first in _ALSO_CITIES else _areas().get(first, set())
+
+    def within(codes: Iterable[str]) -> list[str]:
+        return [code for code in codes if all(_areas().get(part, set()) & {code, code[:2]} for part in rest)]
+
+    fits = within([cities[first]] if first in cities else named)
+    # The town is unknown, or a namesake, so what follows it decides. That must not be a second office.
+    if not fits and rest and not named and not (first in cities and rest[0] in cities):
+        fits = within(_areas().get(rest[0], ())) if len(rest) > 1 or not _is_shared(rest[0]) else []
+    return fits[0] if len(fits) == 1 and fits[0] not in _NEED_STATE else None
+
+
+def _is_shared(code: str) -> bool:
+    """Whether an abbreviation has a meaning in several countries, as MI is Michigan and Milan."""
+    import holidays
+
+    countries = holidays.list_supported_countries(include_aliases=False) if len(code) <= 3 else {}
+    return sum(code.upper() in (country, *states) for country, states in countries.items()) > 1
 
 
 def zone_of(code: str) -> str | None:
@@ -100,7 +117,7 @@ def _areas() -> dict[str, set[str]]:
     for names in COUNTRIES.values():
         for name in names:
             areas[key(name)].add(names[1])
-    for country in _WITH_STATES:
+    for country in ("US", *_NEED_STATE):
         entity = holidays.country_holidays(country)
         for name, code in {**{code: code for code in entity.subdivisions}, **entity.subdivisions_aliases}.items():
             if code.isupper():

@@ -73,24 +73,8 @@ class Entry:
 def read_entries(table: Table, stored: Mapping[str, Record]) -> tuple[list[Entry], set[str]]:
     """The rows that are people to add or update, and the names and addresses of the skipped ones."""
     _settle_user_id(table)
-    status, chat_ids = table.read("status", _STATUS), {record["chat_id"] for record in stored.values()}
-    kept, inactive, skipped = [], set(), set()
-    for row in table.rows:
-        state, said = status.get(row.number, "active"), row("status")
-        if state == "active" and cells.key(row("employment_status")) == "terminated":
-            state, said = "inactive", row("employment_status")
-        known = row("email").lower() in stored or row("slack_id").upper() in chat_ids
-        if state == "inactive" and known:
-            inactive.add(row.number)
-        elif state != "active":
-            why = _WHY.get(state, f"not active ({said.lower()})")
-            table.changes.skipped.append(
-                f"Row {row.number}: {_name(row) or row('display_name') or row('email')}, {why}"
-            )
-            skipped |= {row("email").lower(), name_key(_name(row))}
-            continue
-        kept.append(row)
-    table.rows = kept
+    inactive, skipped = _skip(table, stored)
+    kept = table.rows
     emails = table.read("email", cells.address, required=True)
     starts, ends = table.dates("start_date", "end_date")
     columns: dict[str, Mapping[int, Any]] = {
@@ -114,6 +98,40 @@ def read_entries(table: Table, stored: Mapping[str, Record]) -> tuple[list[Entry
             preferred = row("preferred_name")
             entries.append(Entry(row, emails[number], values, preferred, allowances.get(number), number in inactive))
     return entries, skipped
+
+
+def _skip(table: Table, stored: Mapping[str, Record]) -> tuple[set[int], set[str]]:
+    """Drop those who do not work here. Give the rows of stored people who are inactive, and whom it dropped."""
+    status, changes = table.read("status", _STATUS), table.changes
+    by_chat_id = {record["chat_id"]: email for email, record in stored.items()}
+    namesakes = {name_key(record["name"]): email for email, record in stored.items() if not record["end_date"]}
+    kept, inactive, skipped = [], set(), set()
+    for row in table.rows:
+        state, said, email = status.get(row.number, "active"), row("status"), _address(row)
+        if state == "active" and cells.key(row("employment_status")) == "terminated":
+            state, said = "inactive", row("employment_status")
+        if state == "inactive" and (known := email if email in stored else by_chat_id.get(row("slack_id").upper())):
+            row.cells["email"] = email or known
+            inactive.add(row.number)
+        elif state != "active":
+            name, why = _name(row) or row("display_name") or email, _WHY.get(state, f"not active ({said.lower()})")
+            changes.skipped.append(f"Row {row.number}: {name}, {why}")
+            skipped |= {email, name_key(name)}
+            if state == "inactive" and not email and (namesake := namesakes.get(name_key(name))):
+                changes.warnings.append(
+                    f"Row {row.number}: if {name} is {namesake}, add that address to mark a leaver."
+                )
+            continue
+        kept.append(row)
+    table.rows = kept
+    return inactive, skipped
+
+
+def _address(row: Row) -> str:
+    try:
+        return cells.address(row("email"))
+    except ValueError:
+        return row("email")
 
 
 def _settle_user_id(table: Table) -> None:
@@ -186,7 +204,7 @@ class Directory:
         # A stored preferred name is only among the person's search words.
         found = self._named[name_key(text)] or {
             record["email"]
-            for record in self._by_surname[words[-1]]
+            for record in self._by_surname[words[-1]] + self._by_surname[words[0]]
             if len(words) > 1 and set(words) <= set(record["words"].split())
         }
         found = found - {report} or found

@@ -20,7 +20,9 @@ MAX_CELLS = 10_000_000
 
 FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]")
 """Text that a spreadsheet would run. An export puts an apostrophe before it, and an import takes that one off."""
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
+_INVISIBLE = re.compile(
+    r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]"
+)
 
 Grid = Callable[[], Iterable[Sequence[str]]]
 
@@ -91,7 +93,7 @@ def _workbook(name: str, data: bytes) -> Sheet:
             raise BadFile(f"{name} unpacks to over the limit of {MAX_UNPACKED_BYTES // 10**6} MB. Save it as CSV.")
         with warnings.catch_warnings(action="ignore"):
             for page in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
-                page.reset_dimensions()  # type: ignore[union-attr]  # some programs write a wrong size
+                page.reset_dimensions()  # some programs write a wrong size
                 rows = []
                 for row in page.iter_rows(values_only=True):
                     if (cells := cells + len(row) + 1) > MAX_CELLS:

@@ -180,7 +180,7 @@ class Table:
             elif unclear and len(orders) != 1:
                 fix = "day or month could come first. Add --dates day-first or --dates month-first"
                 self.fail(rows[unclear], fix, column)
-            order = min(orders, default="day-first")
+            order: cells.DateOrder = "month-first" if orders == {"month-first"} else "day-first"
             if unclear:
                 self.changes.notes.append(f'"{self.headers[column]}" is read {order}.')
             result.append({number: both.get(order) or min(both.values()) for number, both in values.items()})
