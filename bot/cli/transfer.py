@@ -40,7 +40,7 @@ SkipUnknown = Annotated[bool, Option("--skip-unknown", help="Skip and name rows 
 
 @imports.command("people")
 def import_people(
-    file: Annotated[Path | None, Argument(metavar="[FILE]", help="A CSV or xlsx file.")] = None,
+    file: Annotated[Path | None, Argument(metavar="FILE", help="A CSV or xlsx file.")] = None,
     from_slack: Annotated[bool, Option("--from-slack", help="Read the workspace's members, not a file.")] = False,
     hr: Annotated[list[str] | None, Option(metavar="EMAIL", help="Give this person the HR role.")] = None,
     admin: Annotated[list[str] | None, Option(metavar="EMAIL", help="Give this person the admin role.")] = None,
