@@ -37,6 +37,10 @@ class OpenAIModel:
 
         return (self._client or AsyncOpenAI)()
 
+    async def close(self) -> None:
+        if "client" in vars(self):
+            await self.client.close()
+
     async def complete(
         self, messages: Sequence[Message], max_tokens: int, temperature: float | None = None
     ) -> Completion:

@@ -186,7 +186,7 @@ async def _perform(act: _Act, slack: Slack) -> None:
             target = slack.message(act.channel or act.user, act.ts) if act.ts else next(iter(views), None)
             if target is None:
                 raise LookupError("That has changed since it was drawn. Please try again.")
-            await slack.click(act.user, target, act.label, act.nth)
+            await slack.click(act.user, target, act.label, act.nth, act.values)
         case "submit":
             await slack.submit(act.user, act.values)
         case "close":

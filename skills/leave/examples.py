@@ -25,7 +25,7 @@ for goal, plan in {
         'if away:\n    away\nelse:\n    leave.request(people="me", when="8 Oct")'
     ),
     "if I have over 3 days left, book 1 Dec": (
-        'balance = leave.balance()\n'
+        "balance = leave.balance()\n"
         'if balance.left > 3:\n    leave.request(people="me", when="1 Dec")\nelse:\n    balance'
     ),
 }.items():

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from planner import Result, Results, Text
 from planner.text import count, lines, listing
+from skills.dates import Part
 from skills.leave.approvers import Approvers
 from skills.leave.booking import Leave, by_request, total
 from skills.leave.policy import Policy
@@ -23,6 +24,7 @@ class Booking(Result):
     end: date
     days: Decimal
     status: str
+    part: Part = Field("full", exclude=True)
     text: Text = Field(exclude=True)
 
     def wording(self) -> str:
@@ -77,7 +79,13 @@ def report(
         groups.setdefault(worded(request), []).append(persons[request[0].person_id])
     bookings = [
         Booking(
-            person=p, start=one.start, end=one.end, days=one.days(), status=one.status, text=line([p], worded([one]))
+            person=p,
+            start=one.start,
+            end=one.end,
+            days=one.days(),
+            status=one.status,
+            part=one.part,
+            text=line([p], worded([one])),
         )
         for one in leaves
         for p in [persons[one.person_id]]

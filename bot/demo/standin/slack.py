@@ -78,7 +78,9 @@ class Slack(Server):
         ack = await self._send("slash_commands", payload)
         return self._api.reply(user_id, channel, ack) if ack.get("text") or ack.get("blocks") else None
 
-    async def click(self, user_id: str, target: Message | View, label: str, nth: int = 0) -> None:
+    async def click(
+        self, user_id: str, target: Message | View, label: str, nth: int = 0, values: Mapping[str, Any] | None = None
+    ) -> None:
         """Press the nth button with this label. One that an edit has removed still works, as on a stale screen."""
         versions = [target.blocks, *(reversed(target.earlier_blocks) if isinstance(target, Message) else [])]
         for blocks in versions:
@@ -88,7 +90,10 @@ class Slack(Server):
             raise LookupError(f"There is no button {label!r} among {target.buttons} under {target.plain!r}")
         _, block, button = found[0]
         action = button | {"block_id": block["block_id"], "action_ts": self.new_ts()}
-        payload = self._interaction("block_actions", user_id) | {"actions": [action], "state": {"values": {}}}
+        payload = self._interaction("block_actions", user_id) | {
+            "actions": [action],
+            "state": {"values": _fill(blocks, values or {})[0]},
+        }
         if isinstance(target, View):
             payload |= {"container": {"type": "view", "view_id": target.id}, "view": target.wire()}
         else:
@@ -111,7 +116,7 @@ class Slack(Server):
         view = self.modal(user_id)
         if view is None:
             raise LookupError(f"{user_id} has no open modal")
-        state, errors = _fill(view, values or {})
+        state, errors = _fill(view.blocks, values or {})
         ack: Json = {"response_action": "errors", "errors": errors}
         if not errors:
             submitted = {"view": view.wire() | {"state": {"values": state}}, "response_urls": []}
@@ -139,12 +144,12 @@ class Slack(Server):
         }
 
 
-def _fill(view: View, values: Mapping[str, Any]) -> tuple[Json, dict[str, str]]:
-    """A modal's state with these values in it, and the errors that Slack's client would show."""
-    inputs = [block for block in view.blocks if block["type"] == "input"]
+def _fill(blocks: list[Json], values: Mapping[str, Any]) -> tuple[Json, dict[str, str]]:
+    """The inputs' state with these values in it, and the errors that Slack's client would show."""
+    inputs = [block for block in blocks if block["type"] == "input"]
     names = {name for block in inputs for name in (block["block_id"], block["element"]["action_id"])}
     if unknown := values.keys() - names:
-        raise LookupError(f"The modal has no input {sorted(unknown)}, only {sorted(names)}")
+        raise LookupError(f"There is no input {sorted(unknown)}, only {sorted(names)}")
     state, errors = {}, {}
     for block in inputs:
         block_id, element = block["block_id"], block["element"]

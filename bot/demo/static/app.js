@@ -69,7 +69,7 @@ function showSidebar() {
 
 function drawMessage(message) {
   const { ts, user, text, blocks, ephemeral_to } = message;
-  const press = (label, nth) => act({ kind: "click", channel: here(), ts, label, nth });
+  const press = (label, nth, values) => act({ kind: "click", channel: here(), ts, label, nth, values });
   const time = new Date(ts * 1000).toLocaleTimeString([], { hour: "numeric", minute: "2-digit" });
   const body = blocks.length
     ? drawBlocks(blocks, { ...state, press })

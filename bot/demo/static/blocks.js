@@ -1,4 +1,4 @@
-// Block Kit and Slack's text formats, drawn as nodes. `scene` gives names, channels, people and press(label, nth).
+// Block Kit and Slack's text formats, drawn as nodes. `scene` gives names, channels, people and press(label, nth, values).
 
 import { h } from "./dom.js";
 
@@ -76,8 +76,10 @@ const CONTROLS = {
   },
 };
 
+let inputs = 0;
+
 function input(block, scene) {
-  const id = `input-${encodeURIComponent(block.block_id)}`;
+  const id = `input-${++inputs}`;
   const attributes = { id, name: block.block_id, "aria-labelledby": `${id}-label`, "aria-describedby": `${id}-error` };
   return h("div.field", { "data-block": block.block_id },
     h("label", { id: `${id}-label`, for: id }, draw(block.label, scene), block.optional && h("small", {}, " (optional)")),
@@ -90,7 +92,10 @@ function button(element, scene) {
   const label = decode(element.text.text);
   const nth = scene.labels.filter((earlier) => earlier === label).length;
   scene.labels.push(label);
-  const onclick = () => (!element.confirm || confirm(decode(element.confirm.text.text))) && scene.press(label, nth);
+  const typed = (target) =>
+    Object.fromEntries([...target.closest(".blocks").querySelectorAll("[name]")].map(({ name, value }) => [name, value]));
+  const onclick = ({ target }) =>
+    (!element.confirm || confirm(decode(element.confirm.text.text))) && scene.press(label, nth, typed(target));
   return h(`button.button.${element.style ?? "plain"}`, { type: "button", onclick }, label);
 }
 

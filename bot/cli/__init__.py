@@ -1,0 +1,29 @@
+"""The `deskhand` command."""
+
+import typer
+
+from bot.cli import functions, requests, serving, transfer, usage
+
+cli = typer.Typer(
+    help="A self-hosted Slack assistant: one message, one checked plan, one Confirm.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (
+    serving.serve,
+    serving.demo,
+    requests.ask,
+    requests.plan,
+    requests.run,
+    functions.functions,
+    usage.usage,
+):
+    cli.command()(command)
+cli.add_typer(transfer.imports, name="import")
+cli.add_typer(transfer.exports, name="export")
+
+
+def main() -> None:
+    cli(prog_name="deskhand")

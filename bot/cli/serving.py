@@ -1,0 +1,54 @@
+"""The commands that run until they are stopped."""
+
+from typing import Annotated
+
+import typer
+
+from bot.cli import common
+
+
+def serve() -> None:
+    """Run the bot: Socket Mode with SLACK_APP_TOKEN, else HTTP on /slack/events."""
+
+    async def work() -> None:
+        from bot.server import serving
+
+        async with common.opened(quiet=False) as app, serving(app):
+            await _until_stopped()
+
+    common.run(work())
+
+
+def demo(
+    port: Annotated[
+        int, typer.Option(help="On 127.0.0.1. If it is taken, any free one.", envvar="DESKHAND_PORT")
+    ] = 3000,
+    terminal: Annotated[bool, typer.Option("--terminal", help="Print the main job here, with no browser.")] = False,
+) -> None:
+    """Try it on an example company, with no Slack, key or server."""
+
+    async def work() -> None:
+        from bot.demo.launch import demonstration, walk_through
+
+        async with demonstration(0 if terminal else port) as running:
+            if terminal:
+                async for paragraph in walk_through(running):
+                    typer.echo(f"{paragraph}\n")
+            else:
+                typer.echo(f"The Deskhand demo is at {running.url} (Ctrl-C stops it and deletes its data).")
+                await _until_stopped()
+
+    common.run(work())
+
+
+async def _until_stopped() -> None:
+    import asyncio
+    import gc
+    import signal
+
+    # What is loaded by now lives as long as the process, so the collector need not walk it during requests.
+    gc.freeze()
+    stop = asyncio.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    await stop.wait()

@@ -1,0 +1,37 @@
+"""The example company: 25 invented people, and their leave as of Wednesday 10 March 2027."""
+
+import csv
+from datetime import date, timedelta
+from pathlib import Path
+
+from bot.app import App
+from bot.demo.standin import Channel, Slack, User
+from skills.transfer import Sheet, import_leave, import_people
+
+FOLDER = Path(__file__).with_name("company")
+AS_OF = date(2027, 3, 10)
+GENERAL = "C0GENERAL"
+MAIN_JOB = "Create a leave request for the whole team for next Monday, then notify the HR manager by email."
+
+
+def rows(name: str) -> list[dict[str, str]]:
+    with (FOLDER / f"{name}.csv").open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def workspace() -> Slack:
+    users = [User(row["slack_id"], row["name"], row["email"], row["timezone"]) for row in rows("roster")]
+    return Slack(users=users, channels=[Channel(GENERAL, "general")])
+
+
+async def install(app: App) -> None:
+    """Import it, with its dates moved by whole weeks to the present one."""
+    at = app.workplace()
+    shift = timedelta(weeks=(at.today - AS_OF + timedelta(AS_OF.weekday())).days // 7)
+
+    def moved(name: str, *columns: str) -> Sheet:
+        return Sheet.of([row | {c: str(date.fromisoformat(row[c]) + shift) for c in columns} for row in rows(name)])
+
+    async with at.transaction():
+        await import_people(at, moved("roster", "start_date"))
+        await import_leave(at, moved("leave", "start", "end"))

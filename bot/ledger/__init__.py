@@ -1,0 +1,1 @@
+"""What each request used and cost, and the budgets that hold it."""

@@ -1,0 +1,105 @@
+"""Writes a ledger row for every call, and reserves its budget first, so that nothing running at once can overshoot."""
+
+from contextvars import ContextVar
+from dataclasses import asdict, dataclass, replace
+from datetime import UTC, datetime, timedelta
+from decimal import Decimal
+from typing import NamedTuple
+from uuid import uuid4
+
+from bot.ledger.tables import charges, spending
+from bot.settings import Budgets
+from bot.telemetry import Telemetry
+from planner import Refuse
+from planner.usage import Charge, Meter, Prices, Tokens
+from skills import Person
+from skills.database import Database, Session
+
+current: ContextVar["LedgerMeter | None"] = ContextVar("meter", default=None)
+"""The meter of the request in hand, for the embedder, which all requests share."""
+
+_STILL_WORKS = "Everyday requests, the Home tab, forms and buttons still work."
+
+
+class _Reservation(NamedTuple):
+    id: str
+    most: Charge
+
+
+@dataclass(frozen=True)
+class Ledger:
+    database: Database
+    prices: Prices
+    budgets: Budgets
+    telemetry: Telemetry
+
+
+class LedgerMeter(Meter):
+    def __init__(self, ledger: Ledger, run_id: str | None, person: Person, now: datetime) -> None:
+        super().__init__(ledger.prices)
+        self.ledger, self.run_id, self.person, self.now = ledger, run_id, person, now.astimezone(UTC)
+
+    async def reserve(self, most: Charge) -> object:
+        async with self.ledger.database.transaction() as db:
+            if reason := await self._spend(db, *_amount(most)):
+                raise Refuse(reason)
+            # If the process dies during the call, this row stays as its record.
+            unanswered = self.charge(most.purpose, most.model, Tokens(most.tokens.prompt // 3, estimated=True))
+            await self._write(db, id := uuid4().hex, unanswered)
+        return _Reservation(id, most)
+
+    async def settle(self, charge: Charge, reservation: object = None) -> None:
+        await super().settle(charge)
+        self.ledger.telemetry.charged(charge)
+        held = reservation if isinstance(reservation, _Reservation) else None
+        (cost, tokens), (held_cost, held_tokens) = _amount(charge), _amount(held.most) if held else (0, 0)
+        async with self.ledger.database.transaction() as db:
+            await self._spend(db, cost - held_cost, tokens - held_tokens)
+            await self._write(db, held.id if held else uuid4().hex, charge)
+
+    async def embedded(self, model: str, tokens: int | None, seconds: float, ok: bool) -> None:
+        charge = self.charge("embedding", model, Tokens(tokens or 0, estimated=ok and tokens is None))
+        await self.settle(replace(charge, seconds=seconds, ok=ok))
+
+    async def _spend(self, db: Session, cost: Decimal, tokens: int) -> str | None:
+        """Add to each budget's total. If that takes one past its limit, say so."""
+        budgets, today = self.ledger.budgets, self.person.day_at(self.now)
+        next_month = (self.now.replace(day=1) + timedelta(32)).replace(day=1)
+        limits = {
+            f"workspace:{self.now:%Y-%m}": (
+                (budgets.workspace_month_usd, budgets.workspace_month_tokens),
+                f"The company's model budget for this month is used up. It resets on 1 {next_month:%B}.",
+            ),
+            f"person:{self.person.id}:{today}": (
+                (budgets.person_day_usd, budgets.person_day_tokens),
+                "Your model budget for today is used up. It resets at midnight, your time.",
+            ),
+            f"run:{self.run_id}": (
+                (budgets.request_usd, budgets.request_tokens),
+                "That would cost more than one request may. Please ask for less at once.",
+            ),
+        }
+        insert = db.insert(spending).values(
+            [{"budget": name, "cost": cost, "tokens": tokens, "day": self.now.date()} for name in limits]
+        )
+        added = {name: spending.c[name] + insert.excluded[name] for name in ("cost", "tokens")}
+        totals = await db.all(insert.on_conflict_do_update(index_elements=["budget"], set_=added).returning(spending))
+        for row in sorted(totals, key=lambda row: list(limits).index(row.budget)):
+            (most_cost, most_tokens), reason = limits[row.budget]
+            if (cost and row.cost > most_cost) or (tokens and row.tokens > most_tokens):
+                return f"{reason} {_STILL_WORKS}"
+        return None
+
+    async def _write(self, db: Session, id: str, charge: Charge) -> None:
+        about = {"id": id, "run_id": self.run_id, "person_id": self.person.id or None}
+        row = asdict(charge) | asdict(charge.tokens) | about | {"day": self.now.date(), "at": self.now.timestamp()}
+        await db.upsert(charges, [{name: row[name] for name in charges.c.keys()}])  # noqa: SIM118
+
+
+def metering(meter: Meter) -> None:
+    """Charge this task's embedding calls to the request that the meter belongs to."""
+    current.set(meter if isinstance(meter, LedgerMeter) else None)
+
+
+def _amount(charge: Charge) -> tuple[Decimal, int]:
+    return (Decimal(0), charge.tokens.prompt + charge.tokens.output) if charge.cost is None else (charge.cost, 0)

@@ -1,0 +1,39 @@
+"""Logs as JSON lines with the run's id. They hold ids, timings and error classes, and no message text."""
+
+import json
+import logging
+import traceback
+from contextvars import ContextVar
+from datetime import UTC, datetime
+from pathlib import Path
+
+run_id: ContextVar[str | None] = ContextVar("run_id", default=None)
+
+# These quote requests, rows and tokens in their messages, so only where they logged from is kept.
+_LIBRARIES = ("slack", "dbos", "aiohttp", "asyncio", "sqlalchemy", "psycopg", "redis", "httpx", "openai", "mcp", "mail")
+
+
+class JsonLines(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        foreign = record.name.startswith(_LIBRARIES)
+        line = {
+            "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
+            "level": record.levelname.lower(),
+            "logger": record.name,
+            "event": f"{record.module}.{record.funcName}:{record.lineno}" if foreign else record.getMessage(),
+            "run": run_id.get(),
+            **getattr(record, "fields", {}),
+        }
+        if record.exc_info and (error := record.exc_info[1]):
+            frames = traceback.extract_tb(error.__traceback__)
+            line |= {"error": type(error).__name__, "at": [f"{Path(f.filename).name}:{f.lineno}" for f in frames[-8:]]}
+        return json.dumps({key: value for key, value in line.items() if value is not None}, default=str)
+
+
+def configure(level: str) -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(JsonLines())
+    logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
+    logging.getLogger("dbos").addHandler(handler)
+    for package in ("bot", "skills", "planner"):
+        logging.getLogger(package).setLevel(level)

@@ -1,0 +1,50 @@
+"""Brings the database up to this release. Replicas that start together take turns."""
+
+from pathlib import Path
+
+import sqlalchemy as sa
+
+from bot.settings import BadSetting
+from skills.database import Database
+
+_HERE = Path(__file__).parent
+REVISIONS = sorted(path.name.partition("_")[0] for path in (_HERE / "versions").glob("[0-9]*.py"))
+_LOCK = 0x6465736B
+
+
+def revision(connection: sa.Connection) -> str | None:
+    if not sa.inspect(connection).has_table("alembic_version"):
+        return None
+    found: str | None = connection.scalar(sa.text("SELECT version_num FROM alembic_version"))
+    if found and found not in REVISIONS:
+        raise BadSetting(
+            f"DESKHAND_DATABASE_URL: this database was written by a newer Deskhand (schema {found}; this release "
+            f"knows up to {REVISIONS[-1]}). It has not been touched. Upgrade Deskhand, or restore an older backup."
+        )
+    return found
+
+
+async def migrate(database: Database) -> None:
+    async with database.connect() as connection:
+        if await connection.run_sync(revision) == REVISIONS[-1]:
+            return
+        if database.is_sqlite:
+            from filelock import AsyncFileLock
+
+            async with AsyncFileLock(f"{database.engine.url.database}.lock"):
+                await connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+    async with database.transaction() as db:
+        assert db.connection
+        if not database.is_sqlite:
+            await db.all(sa.select(sa.func.pg_advisory_xact_lock(_LOCK)))
+        await db.connection.run_sync(upgrade)
+
+
+def upgrade(connection: sa.Connection, to: str = "head") -> None:
+    from alembic import command
+    from alembic.config import Config
+
+    revision(connection)
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(_HERE).replace("%", "%%"))
+    command.upgrade(config, to)

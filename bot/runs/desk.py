@@ -1,0 +1,255 @@
+"""Takes each request to its reply. It knows no chat, and every method is safe to repeat with the same id."""
+
+import asyncio
+import logging
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from datetime import datetime
+from typing import TYPE_CHECKING, Any
+
+import sqlalchemy as sa
+
+from bot import cards, logs
+from bot.cards import Reply
+from bot.ledger import meter
+from bot.runs import records
+from bot.runs.assent import assent
+from bot.runs.context import RunContext
+from bot.runs.records import Origin, Record
+from bot.runs.tables import runs
+from planner import Planner, Run
+from planner.planning import MAX_GOAL
+from planner.signals import Interrupted
+from skills import Person
+from skills.database import Row, Session
+
+if TYPE_CHECKING:
+    from bot.app import App
+
+log = logging.getLogger(__name__)
+
+_QUICK = 0.3
+"""Work that takes longer than this shows a working status."""
+
+
+@dataclass(frozen=True)
+class Request:
+    id: str
+    caller: Person
+    origin: Origin
+    asked: datetime
+    received: float = float("inf")
+    """On the real clock. A "yes" that arrived before a card was made does not confirm it."""
+
+
+class Desk:
+    def __init__(self, app: "App") -> None:
+        self.app, self.outbox, self.database = app, app.outbox, app.database
+
+    async def message(self, request: Request, text: str) -> Record | None:
+        """A goal, or a typed answer to a card."""
+        said = assent(text)
+        if said is not None and (card := await self._card_meant(request)):
+            record = await (self.confirm if said else self.cancel)(request, card.id, card.card)
+            if record and request.origin.kind != "terminal":
+                heading = cards.reply_to(record.run).heading if said else "Cancelled."
+                if record.run.outcome != "awaiting_confirmation":
+                    await self.tell(request, heading or "That was not done. The card says why.", here=True)
+            return record
+
+        async def work(at: RunContext) -> Run:
+            terminal, conversations = request.origin.kind == "terminal", self.app.conversations
+            if (
+                not terminal
+                and await conversations.count_message(at.caller.id) > self.app.settings.budget.messages_per_minute
+            ):
+                return Run(goal=text, outcome="refused", answer="That's a lot at once. Please try again in a minute.")
+            key = "main" if request.origin.follows_main else request.origin.thread
+            history = await conversations.history(f"{at.caller.id}:{key}") if request.origin.remembered else []
+            if said and not (history and history[-1].question):
+                return Run(goal=text, outcome="asked", answer="Nothing is waiting for a yes. What would you like?")
+            if text.casefold().strip("?!. ") in ("", "help"):
+                return Run(goal=text, outcome="answered", answer=cards.HELP)
+            return await self.app.planner.start(text[: MAX_GOAL + 1], at, history)
+
+        return await self._start(request, text, work)
+
+    async def plan(self, request: Request, source: str) -> Record | None:
+        """A plan that no planner wrote. It gets a card like any other."""
+        return await self._start(request, source, lambda at: self.app.planner.rehearse(source, at))
+
+    async def press(self, request: Request, function: str, arguments: Mapping[str, Any]) -> Record | None:
+        """A button or a form: one call, confirmed by the press."""
+        db = self.database.session()
+        if (row := await records.get(db, request.id)) and row.state != "applying":
+            return None
+        record = Record(
+            request.id, request.caller.id, request.origin, request.asked, Planner.press(function, arguments)
+        )
+        await record.write(db, self.app.now(), "applying", request.id)
+        return await self._apply(request, record)
+
+    async def confirm(self, request: Request, run_id: str, card: int) -> Record | None:
+        async with self.database.transaction() as db:
+            record = await self._claim(db, request, run_id, card)
+        self.outbox.changed.set()
+        return record and await self._apply(request, record)
+
+    async def cancel(self, request: Request, run_id: str, card: int) -> Record | None:
+        async with self.database.transaction() as db:
+            if record := await self._claim(db, request, run_id, card):
+                done = any(step.effect and step.status == "done" for step in record.run.steps)
+                heading = "Cancelled. The rest was not done." if done else "Cancelled. Nothing was changed."
+                await self.outbox.revise(db, record.message, cards.withdrawn(record.run, heading))
+                record.run.outcome, record.run.answer = "answered", heading
+                record.run.steps = [step for step in record.run.steps if step.status != "planned"]
+                await record.write(db, self.app.now(), "closed", request.id)
+        self.outbox.changed.set()
+        if record:
+            await self._remember(record, "cancelled")
+        return record
+
+    async def tell(self, request: Request, text: str | Reply, here: bool = False) -> None:
+        """A reply that belongs to no run."""
+        to = (request.origin.here if here else request.origin.private)(request.caller.id)
+        await self.outbox.say(f"{request.id}#told", to, Reply.saying(text) if isinstance(text, str) else text)
+
+    async def _card_meant(self, request: Request) -> Row | None:
+        """The card that a typed yes or no answers, unless the bot has asked something since."""
+        db = self.database.session()
+        if resumed := await db.first(sa.select(runs).where(runs.c.claimed_by == request.id)):
+            return resumed
+        open_ = sa.or_(
+            runs.c.state == "live", sa.and_(runs.c.outcome == "asked", runs.c.run["question"].as_string() != "")
+        )
+        query = sa.select(runs).where(records.conversation(request.caller.id, request.origin), open_)
+        row = await db.first(query.order_by(runs.c.saved.desc()).limit(1))
+        return row if row and row.state == "live" and row.saved <= request.received else None
+
+    async def _claim(self, db: Session, request: Request, run_id: str, card: int) -> Record | None:
+        """Make the card this request's to run or cancel, or tell the person why it is not."""
+        row = await db.first(sa.select(runs).where(runs.c.id == run_id).with_for_update())
+        if row and row.claimed_by == request.id and row.state != "applying":
+            return None
+        record = Record.read(row) if row else None
+        if row and record and row.claimed_by == request.id:
+            return record
+        if row and row.person_id != request.caller.id:
+            why = "Only the person who asked can confirm or cancel that."
+        elif row and (row.state != "live" or row.card != card) and row.claimed_by != request.id:
+            why = "That card has already been confirmed, cancelled or replaced."
+        elif not row or not record or row.expires < self.app.now().timestamp():
+            why = "That card has expired. Please ask again."
+            await db.run(runs.update().where(runs.c.id == run_id).values(state="closed", claimed_by=request.id))
+            expired = cards.withdrawn(record.run, "Expired.") if record else Reply.saying("This card has expired.")
+            await self.outbox.revise(db, f"{run_id}#{card}", expired)
+        else:
+            await db.run(runs.update().where(runs.c.id == run_id).values(state="applying", claimed_by=request.id))
+            return record
+        await self.outbox.put(db, f"{request.id}#told", request.origin.private(request.caller.id), Reply.saying(why))
+        return None
+
+    async def _start(self, request: Request, goal: str, work: Callable[[RunContext], Awaitable[Run]]) -> Record | None:
+        if await records.get(self.database.session(), request.id):
+            return None
+        origin = request.origin
+        record = Record(request.id, request.caller.id, origin, request.asked, Run(goal=goal[:MAX_GOAL]))
+        status = f"{record.id}#here" if origin.kind == "channel" else record.message
+        async with self._working(request, record) as at:
+            async with self._status(
+                origin, lambda: self.outbox.say(status, origin.here(at.caller.id), Reply.saying(cards.WORKING))
+            ):
+                await self._guarded(record, at, work(at))
+            await self._finish(record, at)
+        return record
+
+    async def _apply(self, request: Request, record: Record) -> Record:
+        async def running() -> None:
+            await self.outbox.revise(self.database.session(), record.message, waiting)
+            self.outbox.changed.set()
+
+        waiting = cards.reply_to(record.run).closed(cards.WORKING)
+        async with self._working(request, record) as at:
+            record.run.journal |= await at.entries()
+            async with self._status(record.origin, running):
+                await self._guarded(record, at, self.app.planner.confirm(record.run, at))
+            await self._finish(record, at, claimed_by=request.id)
+        return record
+
+    @asynccontextmanager
+    async def _working(self, request: Request, record: Record) -> AsyncIterator[RunContext]:
+        at, started = await self.app.workplace_for(request.caller, record.id, record.asked), time.perf_counter()
+        logs.run_id.set(record.id)
+        meter.metering(at.meter)
+        with self.app.telemetry.request(record.id):
+            yield at
+            self.app.telemetry.finished(record.run, seconds := time.perf_counter() - started)
+        fields = {"person": at.caller.id, "outcome": record.run.outcome, "ms": round(1000 * seconds)}
+        log.info("run", extra={"fields": fields | record.run.usage.model_dump()})
+
+    @asynccontextmanager
+    async def _status(self, origin: Origin, show: Callable[[], Awaitable[None]]) -> AsyncIterator[None]:
+        shown: list[asyncio.Future[None]] = []
+        timer = asyncio.get_running_loop().call_later(_QUICK, lambda: shown.append(asyncio.ensure_future(show())))
+        if origin.kind == "terminal":
+            timer.cancel()
+        try:
+            yield
+        finally:
+            timer.cancel()
+            await asyncio.gather(*shown, return_exceptions=True)
+
+    async def _guarded(self, record: Record, at: RunContext, work: Awaitable[Run]) -> None:
+        """Whatever goes wrong, the person gets a reply, and it agrees with the journal."""
+        try:
+            record.run = await work
+        except Interrupted:
+            raise
+        except Exception:
+            log.exception("the run broke")
+            run, entries = record.run, await at.entries()
+            skipped = {step.key: step.model_copy(update={"status": "skipped"}) for step in run.steps if step.effect}
+            run.steps, run.journal, run.usage = [*(skipped | entries).values()], entries, at.meter.usage
+            run.outcome, run.answer = "failed", "Something went wrong on my side."
+        if sum(map(len, record.run.card)) > cards.MAX_REPLY:
+            record.run.outcome, record.run.answer = (
+                "refused",
+                "That is too much to show on one card. Ask for less at once.",
+            )
+            record.run.steps = [step for step in record.run.steps if step.status != "planned"]
+
+    async def _finish(self, record: Record, at: RunContext, claimed_by: str | None = None) -> None:
+        """Save the run together with all that is said about it."""
+        run, origin, db, person = record.run, record.origin, at.db, record.person_id
+        live = run.outcome == "awaiting_confirmation"
+        public = run.public_answer if origin.kind == "channel" and not origin.shared and not claimed_by else None
+        await self._remember(record, None, main=origin.replies_in_main and not public)
+        async with at.transaction():
+            if live and claimed_by:
+                await self.outbox.revise(db, record.message, Reply.saying("This card is replaced by the one below."))
+                record.card += 1
+            if live:
+                await self._replace_cards(record, at)
+            await record.write(db, self.app.now(), "live" if live else "closed", claimed_by)
+            if origin.kind == "channel" and not claimed_by:
+                here = Reply.saying(public or cards.POINTER, str(run.usage))
+                await self.outbox.put(db, f"{record.id}#here", origin.here(person), here)
+            if origin.kind != "terminal" and not public:
+                reply = cards.reply_to(run, record.message)
+                await self.outbox.put(db, record.message, origin.private(person), reply, record.id)
+
+    async def _replace_cards(self, record: Record, at: RunContext) -> None:
+        await at.roster.lock([at.caller])
+        older = runs.update().where(records.conversation(record.person_id, record.origin), runs.c.state == "live")
+        for row in await at.db.all(older.values(state="closed").returning(runs)):
+            if old := Record.read(row):
+                await self.outbox.revise(at.db, old.message, cards.withdrawn(old.run, "Replaced by a newer card."))
+
+    async def _remember(self, record: Record, outcome: str | None, main: bool | None = None) -> None:
+        run, origin = record.run, record.origin
+        if origin.remembered and not run.pressed and len(run.goal) <= MAX_GOAL:
+            threads = [origin.thread, *(["main"] if (origin.replies_in_main if main is None else main) else [])]
+            turn = run.turn.model_copy(update={"outcome": outcome or run.outcome})
+            await self.app.conversations.remember((f"{record.person_id}:{t}" for t in threads), record.id, turn)

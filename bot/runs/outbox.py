@@ -1,0 +1,129 @@
+"""All that the bot says is first a row, written with the change it reports. A row holds a message's latest words."""
+
+import asyncio
+import time
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+from uuid import uuid4
+
+import sqlalchemy as sa
+
+from bot.cards import Button, Reply
+from bot.runs.tables import choices, outbox
+from planner.calls import digest
+from planner.values import word
+from skills.database import Database, Row, Session
+from skills.workplace import Choice, Notice
+
+LEASE = 60
+
+
+@dataclass(frozen=True)
+class Address:
+    """A channel, perhaps a thread in it; or else a person's direct messages."""
+
+    person_id: int | None = None
+    channel: str | None = None
+    thread: str | None = None
+
+    @property
+    def lane(self) -> str:
+        return f"person:{self.person_id}" if self.person_id else f"{self.channel}:{self.thread}"
+
+
+class Outbox:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self.changed = asyncio.Event()
+        """Set after a commit, to save the sender its poll."""
+
+    async def put(self, db: Session, id: str, to: Address, reply: Reply, run_id: str | None = None) -> None:
+        """Say something, or change what the message with this id says."""
+        insert = db.insert(outbox).values(_row(id, to, reply) | {"run_id": run_id})
+        await db.run(insert.on_conflict_do_update(index_elements=["id"], set_=_revised(insert.excluded.reply)))
+
+    async def say(self, id: str, to: Address, reply: Reply) -> None:
+        """Say something once, however often this is called with its id."""
+        db = self.database.session()
+        await db.run(db.insert(outbox).values(_row(id, to, reply)).on_conflict_do_nothing(index_elements=["id"]))
+        self.changed.set()
+
+    async def revise(self, db: Session, id: str, reply: Reply) -> None:
+        """Change a message, if there is one."""
+        await db.run(outbox.update().where(outbox.c.id == id).values(_revised(reply.model_dump())))
+
+    async def post(self, db: Session, notices: Sequence[Notice]) -> None:
+        """Queue a skill's notices. Those that close a topic apply to earlier transactions' notices."""
+        closing = {notice.topic: notice.text for notice in notices if notice.to is None}
+        for row in await db.all(sa.select(outbox).where(outbox.c.topic.in_(closing))) if closing else ():
+            closed = Reply(**row.reply).closed(closing[row.topic]).model_dump()
+            await db.run(outbox.update().where(outbox.c.id == row.id).values(_revised(closed) | {"topic": None}))
+        rows = []
+        await self.keep(db, [(choice, notice.topic) for notice in notices for choice in notice.choices])
+        for notice in notices:
+            if notice.to:
+                reply = Reply(
+                    paragraphs=[word(notice.text).read_by(notice.to.keys)],
+                    buttons=[button(choice) for choice in notice.choices],
+                    takes_reason=any(choice.note for choice in notice.choices),
+                )
+                id = uuid4().hex
+                topic = notice.topic or (id if notice.choices else None)
+                rows.append(_row(id, Address(notice.to.id), reply) | {"topic": topic})
+        await db.many(outbox.insert(), rows)
+
+    async def keep(self, db: Session, offered: Sequence[tuple[Choice, str | None]]) -> None:
+        """Store what each button calls. A button carries only its row's id."""
+        rows = {
+            button(c).value: {"function": c.function, "arguments": dict(c.arguments), "note": c.note, "topic": topic}
+            for c, topic in offered
+        }
+        await db.upsert(choices, [row | {"id": id, "created": time.time()} for id, row in rows.items()])
+
+    async def claim(self, replica: str, most: int) -> Sequence[Row]:
+        """Lease the first waiting message of each lane."""
+        now, db, earlier = time.time(), self.database.session(), outbox.alias()
+        ahead = sa.exists().where(
+            earlier.c.lane == outbox.c.lane, earlier.c.number < outbox.c.number, earlier.c.due.is_not(None)
+        )
+        heads = await db.all(
+            sa.select(outbox.c.number).where(outbox.c.due <= now, ~ahead).order_by(outbox.c.due).limit(most)
+        )
+        if not heads:
+            return []
+        free = outbox.update().where(outbox.c.number.in_([row.number for row in heads]), outbox.c.due <= now)
+        return await db.all(
+            free.values(due=now + LEASE, claimed_by=replica, attempts=outbox.c.attempts + 1).returning(outbox)
+        )
+
+    async def progress(self, row: Row, channel: str | None, stamps: Sequence[str], **values: Any) -> None:
+        """Note what has been posted. By default the lease goes on."""
+        posted = {"channel": channel, "stamps": list(stamps), "stamp": stamps[-1] if stamps else None}
+        update = outbox.update().where(outbox.c.number == row.number)
+        await self.database.session().run(update.values(posted | {"due": time.time() + LEASE} | values))
+
+    async def sent(self, row: Row, channel: str | None, stamps: Sequence[str]) -> None:
+        due = sa.case((outbox.c.version == row.version, sa.null()), else_=time.time())
+        await self.progress(row, channel, stamps, due=due, attempts=0, claimed_by=None)
+
+    async def release(self, replica: str) -> None:
+        """End the leases of a replica that has stopped."""
+        update = outbox.update().where(outbox.c.due.is_not(None), outbox.c.claimed_by == replica)
+        await self.database.session().run(update.values(due=time.time(), claimed_by=None))
+        self.changed.set()
+
+
+def button(choice: Choice) -> Button:
+    id = digest(choice.function, choice.arguments, choice.note)
+    return Button(label=choice.label, action="choice", value=id, style=choice.style)
+
+
+def _row(id: str, to: Address, reply: Reply) -> dict[str, Any]:
+    now = time.time()
+    fresh = {"version": 1, "stamps": [], "attempts": 0, "due": now, "created": now}
+    return {"id": id, "lane": to.lane, "reply": reply.model_dump(), **asdict(to), **fresh}
+
+
+def _revised(reply: Any) -> dict[str, Any]:
+    return {"reply": reply, "version": outbox.c.version + 1, "due": sa.func.coalesce(outbox.c.due, time.time())}

@@ -1,0 +1,91 @@
+"""Who else is running: each replica's heartbeat, and taking over from one whose heart has stopped."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+from uuid import uuid4
+
+import sqlalchemy as sa
+from filelock import FileLock, Timeout
+
+from bot.runs.tables import replicas
+from bot.settings import BadSetting
+from planner.signals import Interrupted
+from skills.database import Database
+
+log = logging.getLogger(__name__)
+
+BEAT = 1.0
+SILENT_BEATS = 12
+"""Counted in this replica's own beats, so that neither clocks nor a database outage can make another look dead."""
+
+
+@contextmanager
+def identity(data_dir: Path) -> Iterator[str]:
+    """An id that no running process has. A restart gets its old one, and so resumes its own work at once."""
+    for slot in count():
+        lock, path = FileLock(data_dir / f"replica-{slot}.lock"), data_dir / f"replica-{slot}.id"
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            continue
+        try:
+            if not (path.exists() and path.read_text()):
+                path.write_text(uuid4().hex)
+            yield path.read_text()
+        finally:
+            lock.release()
+        return
+
+
+class Heartbeat:
+    def __init__(self, database: Database, id: str, embedded_redis: bool) -> None:
+        self.db, self.id, self.embedded_redis = database.session(), id, embedded_redis
+        self._seen: dict[str, tuple[int, int]] = {}
+
+    async def join(self) -> None:
+        """Refuse to run beside another replica unless both use a real Redis."""
+        await self._beat()
+        apart = sa.true() if self.embedded_redis else replicas.c.embedded_redis
+        rivals = sa.select(replicas.c.id, replicas.c.beat).where(replicas.c.id != self.id, apart)
+        if before := {*await self.db.all(rivals)}:
+            for _ in range(3):
+                await asyncio.sleep(BEAT)
+                await self._beat()
+            if {*await self.db.all(rivals)} - before:
+                await self.db.run(replicas.delete().where(replicas.c.id == self.id))
+                raise BadSetting(
+                    "DESKHAND_REDIS_URL: another Deskhand server is using this database. "
+                    "Stop it, or give every replica the same Redis server."
+                )
+            self._seen = {id: (beat, SILENT_BEATS) for id, beat in before}
+
+    async def run(self, adopt: Callable[[str], Awaitable[None]]) -> None:
+        while True:
+            try:
+                await self._beat()
+                for id, beat in await self.db.all(
+                    sa.select(replicas.c.id, replicas.c.beat).where(replicas.c.id != self.id)
+                ):
+                    last, silent = self._seen.pop(id, (None, 0))
+                    if beat == 0 or (beat == last and silent >= SILENT_BEATS):
+                        log.info("adopting the work of replica %s", id)
+                        await adopt(id)
+                        await self.db.run(replicas.delete().where(replicas.c.id == id, replicas.c.beat == beat))
+                    else:
+                        self._seen[id] = beat, silent + 1 if beat == last else 0
+            except (Interrupted, sa.exc.SQLAlchemyError) as error:
+                log.warning("no heartbeat: %s", type(error).__name__)
+                self._seen.clear()
+            await asyncio.sleep(BEAT)
+
+    async def leave(self) -> None:
+        """Hand over at once: the next replica to look adopts whatever is left."""
+        await self.db.run(replicas.update().where(replicas.c.id == self.id).values(beat=0, embedded_redis=False))
+
+    async def _beat(self) -> None:
+        await self.db.upsert(replicas, [{"id": self.id, "beat": time.time_ns(), "embedded_redis": self.embedded_redis}])

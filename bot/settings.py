@@ -1,0 +1,276 @@
+"""Settings, from the environment, `.env` or `deskhand.toml`, in that order."""
+
+import difflib
+import json
+import os
+import tomllib
+from collections.abc import Collection
+from datetime import UTC, datetime, time
+from decimal import Decimal
+from email.utils import parseaddr
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self, TypeVar
+from urllib.parse import urlsplit
+
+from dotenv import dotenv_values
+from pydantic import (
+    AfterValidator,
+    AliasChoices,
+    AwareDatetime,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    SecretStr,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
+from pydantic_settings import (
+    BaseSettings,
+    DotEnvSettingsSource,
+    EnvSettingsSource,
+    PydanticBaseSettingsSource,
+    SettingsConfigDict,
+    TomlConfigSettingsSource,
+)
+
+from planner import Options
+from planner.usage import Price
+from skills.leave.policy import Policy, Timezone
+from skills.mcp import Server
+
+T = TypeVar("T")
+SLACK_API = "https://slack.com/api/"
+
+
+class BadSetting(Exception):
+    """Names the setting and the remedy, and never its value, which may be a secret."""
+
+
+def _decoded(value: Any) -> Any:
+    """In the environment, a list is JSON or separated by commas, and a table is JSON."""
+    if not isinstance(value, str):
+        return value
+    return json.loads(value) if value.lstrip()[:1] in "[{" else [x.strip() for x in value.split(",") if x.strip()]
+
+
+def _url(*schemes: str, example: str) -> AfterValidator:
+    def check(value: T) -> T:
+        try:
+            url = urlsplit(value.get_secret_value() if isinstance(value, SecretStr) else str(value))
+            local = url.scheme in ("sqlite", "unix", "postgresql")
+            if url.scheme.partition("+")[0] in schemes and url.port != 0 and (url.hostname or local):
+                return value
+        except ValueError:
+            pass
+        raise ValueError(f"write it like {example}, with any special character in a password percent-encoded")
+
+    return AfterValidator(check)
+
+
+def _token(prefix: str, where: str) -> AfterValidator:
+    def check(token: SecretStr) -> SecretStr:
+        if not token.get_secret_value().startswith(prefix):
+            raise ValueError(f"it starts with {prefix}; copy it from {where} in the Slack app's settings")
+        return token
+
+    return AfterValidator(check)
+
+
+def _standard(name: str) -> Any:
+    """A setting that goes by its usual name, with no prefix."""
+    return Field(None, validation_alias=AliasChoices(name.lower()))
+
+
+Decoded = Annotated[T, BeforeValidator(_decoded)]
+WebUrl = Annotated[str, _url("http", "https", example="https://host/path")]
+Port = Annotated[int, Field(ge=0, le=65535)]
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class PlannerSettings(Options):
+    included_functions: Decoded[tuple[str, ...]] = ()
+    excluded_functions: Decoded[tuple[str, ...]] = ()
+    excluded_skills: Decoded[tuple[str, ...]] = ()
+
+
+class Budgets(_Strict):
+    """In US dollars, and in tokens for a model whose price is unknown."""
+
+    request_usd: Decimal = Field(Decimal(1), ge=0)
+    request_tokens: int = Field(150_000, ge=0)
+    person_day_usd: Decimal = Field(Decimal(5), ge=0)
+    person_day_tokens: int = Field(1_000_000, ge=0)
+    workspace_month_usd: Decimal = Field(Decimal(200), ge=0)
+    workspace_month_tokens: int = Field(50_000_000, ge=0)
+    messages_per_minute: int = Field(60, ge=1)
+
+
+class MorningPost(_Strict):
+    channel: str = Field(pattern=r"^[CG][A-Z0-9]+$")
+    at: time = time(8, 30)
+    timezone: Timezone
+    team: str | None = None
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="DESKHAND_",
+        env_nested_delimiter="__",
+        env_ignore_empty=True,
+        enable_decoding=False,
+        env_file=".env",
+        env_file_encoding="utf-8-sig",
+        extra="ignore",
+        protected_namespaces=(),
+    )
+
+    openai_api_key: SecretStr | None = _standard("OPENAI_API_KEY")
+    openai_base_url: WebUrl | None = _standard("OPENAI_BASE_URL")
+    model: str | None = None
+    model_options: Decoded[dict[str, Any]] = {}
+    prices: Decoded[dict[str, Price | str]] = {}
+    embeddings: Literal["local", "openai", "none"] = "local"
+    embedding_model: str | None = None
+    embedding_store: Literal["disk", "volatile"] = "disk"
+    planner: PlannerSettings = PlannerSettings()
+    budget: Budgets = Budgets()
+
+    slack_bot_token: Annotated[SecretStr, _token("xoxb-", "OAuth & Permissions")] | None = _standard("SLACK_BOT_TOKEN")
+    slack_app_token: Annotated[SecretStr, _token("xapp-", "Basic Information")] | None = _standard("SLACK_APP_TOKEN")
+    slack_signing_secret: SecretStr | None = _standard("SLACK_SIGNING_SECRET")
+    slack_api_url: Annotated[WebUrl, AfterValidator(lambda url: f"{url.rstrip('/')}/")] = SLACK_API
+    morning_posts: Decoded[list[MorningPost]] = []
+
+    data_dir: Annotated[Path, AfterValidator(Path.expanduser)] = Path("~/.local/share/deskhand")
+    database_url: (
+        Annotated[SecretStr, _url("postgresql", "postgres", "sqlite", example="postgresql://user:password@host/name")]
+        | None
+    ) = None
+    redis_url: Annotated[SecretStr, _url("redis", "rediss", "unix", example="redis://host:6379/0")] | None = None
+    host: str = "127.0.0.1"
+    port: Port = 3000
+    public_url: WebUrl | None = None
+    keep_text_days: int = Field(30, ge=2)
+    history_minutes: int = Field(120, ge=1)
+    now: AwareDatetime | None = None
+
+    smtp_url: Annotated[SecretStr, _url("smtp", "smtps", example="smtp://user:password@host:587")] | None = None
+    mail_from: str = ""
+    mail_outside_domains: Decoded[list[Annotated[str, AfterValidator(str.lower)]]] = []
+
+    policy_file: Path | None = None
+    modules: Decoded[list[str]] = []
+    prompt_skills: Decoded[list[Path]] = []
+    mcp_file: Path | None = None
+    mcp_servers: Decoded[dict[str, Server]] = Field(
+        {}, validation_alias=AliasChoices("mcpServers", "deskhand_mcp_servers")
+    )
+    web_allowed_hosts: Decoded[list[str]] = []
+
+    log_level: Annotated[Literal["DEBUG", "INFO", "WARNING", "ERROR"], BeforeValidator(str.upper)] = "INFO"
+    metrics_port: Port | None = None
+    otel_exporter_otlp_endpoint: WebUrl | None = _standard("OTEL_EXPORTER_OTLP_ENDPOINT")
+
+    @classmethod
+    def settings_customise_sources(
+        cls, settings_cls: type[BaseSettings], *_: Any, **sources: Any
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        """`Settings(...)` takes only what it is given. `load` reads the environment and the files."""
+        return (sources["init_settings"],)
+
+    @field_validator("now", mode="before")
+    @classmethod
+    def _utc_unless_said(cls, value: Any) -> Any:
+        moment = datetime.fromisoformat(value) if isinstance(value, str) else value
+        return moment.replace(tzinfo=moment.tzinfo or UTC) if isinstance(moment, datetime) else moment
+
+    @model_validator(mode="after")
+    def _fit_together(self) -> Self:
+        if (self.model or self.embeddings == "openai") and not (self.openai_api_key or self.openai_base_url):
+            raise BadSetting("OPENAI_API_KEY: a model is named, so set its key, or OPENAI_BASE_URL for a local server.")
+        if self.smtp_url and "@" not in parseaddr(self.mail_from)[1]:
+            raise BadSetting("DESKHAND_MAIL_FROM: email needs an address to come from, such as deskhand@example.com.")
+        return self
+
+    @property
+    def database(self) -> str:
+        if self.database_url:
+            return self.database_url.get_secret_value()
+        return f"sqlite:///{self.data_dir.resolve() / 'deskhand.db'}"
+
+    def policy(self) -> Policy:
+        return _read("DESKHAND_POLICY_FILE", self.policy_file, Policy) if self.policy_file else Policy()
+
+    def servers(self) -> dict[str, Server]:
+        listed = _read("DESKHAND_MCP_FILE", self.mcp_file, _McpFile).servers if self.mcp_file else {}
+        return listed | self.mcp_servers
+
+
+class _McpFile(BaseModel):
+    servers: dict[str, Server] = Field(alias="mcpServers")
+
+
+M = TypeVar("M", bound=BaseModel)
+
+
+def _read(setting: str, path: Path, model: type[M]) -> M:
+    try:
+        text = path.expanduser().read_text(encoding="utf-8-sig")
+        return model.model_validate(json.loads(text) if path.suffix == ".json" else tomllib.loads(text))
+    except ValidationError as error:
+        problems = (f"{'.'.join(map(str, one['loc']))}: {_remedy(one)}" for one in error.errors())
+        raise BadSetting(f"{setting}: in {path}, {' '.join(problems)}") from None
+    except (OSError, ValueError) as error:
+        raise BadSetting(f"{setting}: {path} cannot be read: {error}") from None
+
+
+def _remedy(problem: Any) -> str:
+    if problem["type"] == "extra_forbidden":
+        return "there is no such setting. Check its spelling."
+    return f"{problem['msg'].removeprefix('Value error, ')}."
+
+
+def variable(name: str) -> str:
+    """A setting's name in the environment."""
+    field = Settings.model_fields.get(name.partition("__")[0])
+    return (name if field is None or field.validation_alias else f"deskhand_{name}").upper()
+
+
+def load(only: Collection[str] | None = None, **overrides: Any) -> Settings:
+    """The settings, or `BadSetting` with every one that is wrong. Any that is not in `only` is ignored."""
+    try:
+        found: dict[str, Any] = {}
+        written = TomlConfigSettingsSource(Settings, "deskhand.toml")()
+        for source in (written, DotEnvSettingsSource(Settings)(), EnvSettingsSource(Settings)()):
+            for name, value in source.items():
+                both = isinstance(value, dict) and isinstance(found.get(name), dict)
+                found[name] = found[name] | value if both else value
+        if only is None:
+            _check_names(written)
+        return Settings(**{name: value for name, value in found.items() if only is None or name in only} | overrides)
+    except ValidationError as error:
+        names = ("__".join(str(part) for part in one["loc"] if "[" not in str(part)) for one in error.errors())
+        problems = (f"{variable(name)}: {_remedy(one)}" for name, one in zip(names, error.errors(), strict=True))
+        raise BadSetting("\n".join(problems)) from None
+    except (OSError, ValueError) as error:
+        raise BadSetting(f"deskhand.toml or .env cannot be read: {error}") from None
+
+
+def _check_names(written: Collection[str]) -> None:
+    """A misspelt setting would otherwise do nothing."""
+    known = [variable(name) for name in Settings.model_fields]
+    for name in {*os.environ, *dotenv_values(".env", encoding="utf-8-sig")}:
+        if name.startswith("DESKHAND_") and name.partition("__")[0] not in known:
+            nested = [
+                variable(f"{t}__{n}") for t, m in (("planner", Options), ("budget", Budgets)) for n in m.model_fields
+            ]
+            tails = {one.removeprefix("DESKHAND_"): one for one in [*known, *nested]}
+            for close in difflib.get_close_matches(name.removeprefix("DESKHAND_"), tails, n=1, cutoff=0.8):
+                raise BadSetting(f"{name}: there is no such setting. Did you mean {tails[close]}?")
+    for name in set(written) - {*Settings.model_fields, "mcpServers"}:
+        raise BadSetting(f"{name} in deskhand.toml: there is no such setting. Check its spelling.")

@@ -1,0 +1,107 @@
+"""OpenTelemetry spans and Prometheus metrics. Nothing is exported unless configured, and neither holds any text."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from bot.settings import Settings
+from planner import Call, Hooks, Run
+from planner.usage import Charge
+
+if TYPE_CHECKING:
+    from opentelemetry.sdk.trace import TracerProvider
+
+
+class Telemetry:
+    def __init__(self, settings: Settings) -> None:
+        self.hooks = Hooks()
+        self.metrics = Metrics() if settings.metrics_port is not None else None
+        self._provider = _provider(url) if (url := settings.otel_exporter_otlp_endpoint) else None
+        self._tracer = self._provider.get_tracer("deskhand") if self._provider else None
+        if self._tracer:
+            self.hooks.function_invoking(self._invoking)
+            self.hooks.function_invoked(self._invoked)
+
+    @contextmanager
+    def request(self, run_id: str) -> Iterator[None]:
+        if not self._tracer:
+            yield
+            return
+        about = {"gen_ai.operation.name": "invoke_agent", "gen_ai.agent.name": "deskhand", "deskhand.run.id": run_id}
+        with self._tracer.start_as_current_span(
+            "invoke_agent deskhand", attributes=about, record_exception=False, set_status_on_exception=False
+        ):
+            yield
+
+    def finished(self, run: Run, seconds: float) -> None:
+        if self.metrics:
+            self.metrics.requests.labels(run.outcome, run.planned_by or "none").observe(seconds)
+        if self._tracer:
+            from opentelemetry.trace import get_current_span
+
+            steps = [f"{step.function} {step.status}" for step in run.steps[:50]]
+            get_current_span().set_attributes({"deskhand.outcome": run.outcome, "deskhand.steps": steps})
+
+    def charged(self, charge: Charge) -> None:
+        used = charge.tokens
+        if self.metrics:
+            self.metrics.calls.labels(charge.model, charge.purpose, str(charge.ok).lower()).observe(charge.seconds)
+            for kind in ("prompt", "cached", "output", "reasoning"):
+                self.metrics.tokens.labels(charge.model, kind).inc(getattr(used, kind))
+            if charge.cost is not None:
+                self.metrics.cost.labels(charge.model).inc(float(charge.cost))
+        about = {
+            "gen_ai.provider.name": "openai",
+            "gen_ai.request.model": charge.model,
+            "gen_ai.usage.input_tokens": used.prompt,
+            "gen_ai.usage.output_tokens": used.output,
+            "gen_ai.usage.cache_read.input_tokens": used.cached,
+            "deskhand.purpose": charge.purpose,
+            **({} if charge.ok else {"error.type": "_OTHER"}),
+        }
+        self._span("embeddings" if charge.purpose == "embedding" else "chat", charge.model, charge.seconds, about)
+
+    def close(self) -> None:
+        if self._provider:
+            self._provider.shutdown()
+
+    def _span(self, operation: str, subject: str, seconds: float, about: dict[str, Any]) -> None:
+        if self._tracer:
+            from opentelemetry.trace import SpanKind
+
+            kind = SpanKind.INTERNAL if operation == "execute_tool" else SpanKind.CLIENT
+            about, started = {"gen_ai.operation.name": operation, **about}, time.time_ns() - int(seconds * 1e9)
+            self._tracer.start_span(f"{operation} {subject}", kind=kind, attributes=about, start_time=started).end()
+
+    async def _invoking(self, call: Call) -> None:
+        call.state["telemetry"] = time.perf_counter()
+
+    async def _invoked(self, call: Call) -> None:
+        name, seconds = call.function.name, time.perf_counter() - call.state["telemetry"]
+        self._span("execute_tool", name, seconds, {"gen_ai.tool.name": name, "deskhand.rehearsal": call.rehearsal})
+
+
+class Metrics:
+    def __init__(self) -> None:
+        from prometheus_client import CollectorRegistry, Counter, Histogram, ProcessCollector
+
+        self.registry = registry = CollectorRegistry()
+        ProcessCollector(registry=registry)
+        self.requests = Histogram("deskhand_request_seconds", "Requests", ["outcome", "planned_by"], registry=registry)
+        self.calls = Histogram(
+            "deskhand_model_seconds", "Provider calls", ["model", "purpose", "ok"], registry=registry
+        )
+        self.tokens = Counter("deskhand_tokens", "Tokens", ["model", "kind"], registry=registry)
+        self.cost = Counter("deskhand_cost_usd", "Money, where the price is known", ["model"], registry=registry)
+
+
+def _provider(endpoint: str) -> "TracerProvider":
+    from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
+    from opentelemetry.sdk.resources import Resource
+    from opentelemetry.sdk.trace import TracerProvider
+    from opentelemetry.sdk.trace.export import BatchSpanProcessor
+
+    provider = TracerProvider(resource=Resource.create({"service.name": "deskhand"}))
+    provider.add_span_processor(BatchSpanProcessor(OTLPSpanExporter(f"{endpoint.rstrip('/')}/v1/traces")))
+    return provider
