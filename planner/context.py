@@ -6,6 +6,7 @@ from datetime import date
 from typing import TYPE_CHECKING
 
 from planner.run import Entry
+from planner.signals import Failure
 from planner.usage import Meter
 
 if TYPE_CHECKING:
@@ -30,10 +31,9 @@ class Context:
 
     def transaction(self, commit: bool = True) -> AbstractAsyncContextManager[object]:
         """Surrounds a transactional action with its journal entry. With `commit` false, all of it is undone."""
+        if not commit:
+            raise Failure("A transactional action cannot be rehearsed, as this context has no transaction to undo.")
         return nullcontext()
 
     async def record(self, entries: Sequence[Entry]) -> None:
         """Keep journal entries where a crash cannot lose them. Always called inside `transaction`."""
-
-    async def thinking(self) -> None:
-        """Called before anything slow: a model call or a remote function."""

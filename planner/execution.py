@@ -254,7 +254,6 @@ class Execution:
             self.run.journal[key] = entry = _entry(self._made[key], signature)
             self._unwritten.append(entry)
 
-        await self.context.thinking()
         outcomes = await asyncio.gather(*(fetch(key, *job) for key, job in waiting.items()), return_exceptions=True)
         errors = [(key, error) for key, error in zip(waiting, outcomes, strict=True) if error]
         for key, error in reversed(errors):

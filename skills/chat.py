@@ -15,7 +15,7 @@ async def send(to: Who, text: Text, at: Workplace) -> Text:
         raise Ask("What should the message say?" if to else "Who should get the message?")
     if unreachable := [person.name for person in to if not person.chat_id or person.has_left(at.now)]:
         raise Refuse(f"I have no chat account for {listing(unreachable, most=10)}. Try email instead.")
-    worded = text.read_by(*(person.keys for person in to))
+    worded = text.read_by(*(person.counts_as for person in to))
     for person in to:
         at.notify(person, f"From {at.caller}:\n{worded}")
     heading = f"Message to {listing(person.name for person in to)}"

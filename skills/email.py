@@ -72,7 +72,7 @@ def _compose(to: Recipients, subject: Text, body: Text, at: Workplace) -> tuple[
         raise Refuse("Email is not set up here, so I can't send one. Ask again without it, or ask your admin.")
     if not to or not body.full.strip():
         raise Ask("What should the email say?" if to else "Who should get the email?")
-    audience = [person.keys for person in to]
+    audience = [person.counts_as for person in to]
     return " ".join(subject.read_by(*audience).split()), body.read_by(*audience).strip()
 
 

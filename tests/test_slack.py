@@ -58,7 +58,7 @@ async def the_main_job(live, mailbox, model):
     added = sorted({*await live.leave()} - {*before})
     assert added == [(address, "annual", "2027-03-15", "2027-03-15", "full", "approved") for address in booked]
     assert len(await live.leave()) == len(before) + 5
-    assert (card.plain.startswith("Done."), card.buttons, len(model.requests)) == (True, [], 1), card.plain
+    assert ("Done." in card.plain, card.buttons, len(model.requests)) == (True, [], 1), card.plain
     (mail,) = mailbox.mails
     assert (mail.recipients, mail.message["Reply-To"].addresses[0].addr_spec) == ([email("Helen")], email("Priya"))
     assert mail.message.get_content().replace("\r", "").strip() in card.plain

@@ -64,7 +64,7 @@ class Outbox:
         for notice in notices:
             if notice.to:
                 reply = Reply(
-                    paragraphs=[word(notice.text).read_by(notice.to.keys)],
+                    paragraphs=[word(notice.text).read_by(notice.to.counts_as)],
                     buttons=[button(choice) for choice in notice.choices],
                     takes_reason=any(choice.note for choice in notice.choices),
                 )

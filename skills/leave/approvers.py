@@ -72,7 +72,7 @@ class Approvers:
 
     def sees(self, person: Person) -> bool:
         """Whether the caller may see this person's types, reasons and balance."""
-        return bool(self.at.caller.keys & self.readers(person))
+        return bool(self.at.caller.counts_as & self.readers(person))
 
 
 def check_files_for(at: Workplace, persons: Collection[Person]) -> None:

@@ -28,7 +28,7 @@ def check_timezone(name: str) -> str:
 
 def check_region(region: str) -> str:
     try:
-        published(region := region.upper(), 2000)
+        published(region := region.upper(), date.today().year)
     except NotImplementedError:
         raise ValueError(f"{region!r} is not a region such as GB-ENG, US-NY or FR") from None
     return region

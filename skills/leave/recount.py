@@ -34,6 +34,6 @@ async def recount(at: Workplace, persons: Collection[Person]) -> list[str]:
                 changed.append({"booking": leave.id, "worked": worked})
                 notes.append(f"{person}: {change}")
                 at.audit(person, f"Recounted: {change}")
-                at.notify(person, f"Your working days have changed, so {change}.")
+                at.notify(person, f"Your working days or holidays have changed, so {change}.")
     await at.db.many(bookings.update().where(bookings.c.id == sa.bindparam("booking")), changed)
     return notes

@@ -39,7 +39,7 @@ class Person(Result):
         return f"person:{self.id}"
 
     @property
-    def keys(self) -> set[str]:
+    def counts_as(self) -> set[str]:
         """All the readers that they count as."""
         return {self.key, HR} if self.is_hr else {self.key}
 
