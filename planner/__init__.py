@@ -2,7 +2,7 @@
 
 from planner.arguments import ARGUMENT_TYPES, HIDDEN, ArgumentType, Found
 from planner.context import Context
-from planner.functions import Function, Phrasing, Skill
+from planner.functions import Function, Idiom, Phrasing, Previous, Skill
 from planner.hooks import Call, Hooks
 from planner.model import OpenAIModel
 from planner.options import Options
@@ -23,10 +23,12 @@ __all__ = [
     "Found",
     "Function",
     "Hooks",
+    "Idiom",
     "OpenAIModel",
     "Options",
     "Phrasing",
     "Planner",
+    "Previous",
     "Refuse",
     "Result",
     "Results",

@@ -27,6 +27,11 @@ class Found:
     start: int
     end: int
     source: str
+    guess: bool = False
+    """It counts only where a phrasing has its slot, like a name that nobody is known by."""
+
+
+Find = Callable[[str, Any], Awaitable[Sequence[Found]]]
 
 
 @dataclass(frozen=True)
@@ -38,10 +43,16 @@ class ArgumentType:
     """What the model is told to write for it."""
     resolve: Callable[[Any, Any], Awaitable[Any]]
     """(the plan's value, the context) -> the argument. It may raise `Ask` or `Refuse`."""
-    find: Callable[[str, Any], Awaitable[Sequence[Found]]] | None = None
-    """(a message, the context) -> the values in it, for the phrasebook."""
+    find: Find | None = None
+    """(a message, the context) -> the values in it, for the phrasebook. Rival readings may overlap."""
     lookups: tuple[str, ...] = ()
     """The functions that make such values, which are offered along with any function that takes one."""
+    placed: bool = False
+    """A value's role depends on where it stands, as a person's does, so an action takes it only from its slot."""
+    join: Callable[[str, Sequence[Found], Any], str | None] | None = None
+    """(a message, several values in one clause, the context) -> the one value that they make, if they do."""
+    revise: Callable[[str, str, Any], str | None] | None = None
+    """(a value, what a follow-up says in its place, the context) -> the value meant, if that is clear."""
 
 
 ARGUMENT_TYPES: dict[Any, ArgumentType] = {}

@@ -3,10 +3,11 @@
 import difflib
 from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from functools import cached_property
 from typing import Any, Literal, TypedDict, TypeVar, Unpack, overload
 
-from planner.arguments import Arguments, SchemaArguments, TypedArguments
+from planner.arguments import Arguments, Find, SchemaArguments, TypedArguments
 from planner.context import Context
 from planner.options import Options
 from planner.schemas import Schema, identifier, simplify
@@ -21,12 +22,43 @@ class Phrasing:
 
     text: str
     arguments: Mapping[str, Any] = field(default_factory=dict)
+    finders: Mapping[str, Find] = field(default_factory=dict)
+    """By parameter: finds its values, in place of its type."""
+    fragment: bool = False
+    """It has no verb of its own, so it could continue something else. It counts only at the start of a request."""
+
+
+class Previous(Enum):
+    """In a phrasing's `arguments`: something of the clause before."""
+
+    RESULT = auto()
+    TOPIC = auto()
+    """The name of its skill."""
+
+
+@dataclass(frozen=True)
+class Idiom:
+    """What holds for all the phrasings of a function."""
+
+    synonyms: Mapping[str, str] = field(default_factory=dict)
+    """For a word of a phrasing, the words that can stand in its place, between spaces."""
+    asides: Sequence[str] = ()
+    """Remarks that change nothing."""
+    never: Sequence[str] = ()
+    """Runs of words that mean something else, though each word may be known."""
+    defaults: Mapping[str, Any] = field(default_factory=dict)
+    """For required arguments that a message leaves out."""
+    result: str = "result"
+    """What a plan calls the result."""
+    amend: tuple[str, Mapping[str, str]] | None = None
+    """The function that corrects a call once it is done, and its arguments, such as "old.when" or "new.when"."""
 
 
 class Traits(TypedDict, total=False):
     """What a decorator or `Function` takes by keyword. See the fields of `Function`."""
 
     examples: Sequence[str | Phrasing]
+    idiom: Idiom
     transactional: bool
     preview: Callable[..., Awaitable[Any]] | None
     remote: bool
@@ -46,6 +78,7 @@ class Function:
     arguments: Arguments
     body: Callable[..., Awaitable[Any]]
     examples: Sequence[str | Phrasing] = ()
+    idiom: Idiom = Idiom()
     transactional: bool = False
     """An action that only writes through the context's transaction, so it is rehearsed by running and undoing it."""
     preview: Callable[..., Awaitable[Any]] | None = None
@@ -107,6 +140,12 @@ class Skill:
 
     def add(self, function: Function) -> None:
         self.functions.append(function)
+        self.version += 1
+
+    def phrase(self, name: str, examples: Iterable[str | Phrasing], idiom: Idiom | None = None) -> None:
+        """Add phrasings to one of the skill's functions, away from where it is declared."""
+        function = {one.name.rpartition(".")[2]: one for one in self.functions}[name]
+        function.examples, function.idiom = [*function.examples, *examples], idiom or function.idiom
         self.version += 1
 
     def example(self, goal: str, plan: str) -> None:

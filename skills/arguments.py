@@ -8,6 +8,7 @@ from skills.dates import Period
 from skills.people import lookup
 from skills.people.calendar import Calendar
 from skills.people.person import Person
+from skills.phrasings import dates, names
 from skills.workplace import Workplace
 
 Who = list[Person]
@@ -31,9 +32,18 @@ WHO = ArgumentType(
     "Who",
     '"me", a name, mention or address exactly as the user wrote it, a people.* result, or a list of those',
     lookup.find_all,
+    names.find,
     lookups=("people.team", "people.manager", "people.hr_manager", "people.me", "people.find"),
+    placed=True,
 )
-WHEN = ArgumentType("When", "the user's own words for the dates, in one string. Never work out a date", _when)
+WHEN = ArgumentType(
+    "When",
+    "the user's own words for the dates, in one string. Never work out a date",
+    _when,
+    dates.find,
+    join=dates.join,
+    revise=dates.revise,
+)
 
 ARGUMENT_TYPES.update(
     {Who: WHO, Person: replace(WHO, resolve=lookup.find_one), When: WHEN, Period: replace(WHEN, resolve=_period)}

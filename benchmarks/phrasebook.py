@@ -1,0 +1,125 @@
+"""Score the phrasebook by effects, with and without embeddings: python -m benchmarks.phrasebook [DATA_FOLDER]"""
+
+import argparse
+import asyncio
+import json
+import re
+from collections import Counter
+from pathlib import Path
+from statistics import median, quantiles
+from tempfile import TemporaryDirectory
+from time import perf_counter
+from typing import Any
+
+import sqlalchemy as sa
+
+from bot.demo.mailbox import Mailbox
+from skills.people.names import search_words
+from skills.people.tables import people
+from tests import acceptance
+from tests.support import Office
+
+SETS = sorted(path for name in ("messages", "phrasebook*") for path in Path("tests/data").glob(f"{name}.jsonl"))
+WANTED = {
+    "pto_balance": "leave.balance",
+    "pto_used": "leave.balance",
+    "pto_request_status": "leave.bookings",
+    "next_holiday": "leave.holidays",
+}
+
+
+async def messages(path: Path, embeddings: str, verbose: bool) -> None:
+    """Each message on a fresh company, after its earlier turns, with every card confirmed."""
+    counts: Counter[str] = Counter()
+    async with Mailbox() as mailbox:
+        with TemporaryDirectory() as folder:
+            async with Office.opened(Path(folder), mailbox, embeddings=embeddings) as office:
+                restore = await _snapshot(office)
+                for case in acceptance.cases(path):
+                    await restore()
+                    for turn in case.get("history", ())[::2]:
+                        await office.ask(case["from"], turn["text"])
+                    before = await acceptance.effects(office, mailbox)
+                    done = await office.ask(case["from"], case["text"])
+                    faults, wrong = await acceptance.judge(office, mailbox, case, before, done.outcome, done.reply)
+                    abstained = done.outcome == "not_understood"
+                    kind = "trap" if case.get("trap") else "simple" if case["simple"] else "other"
+                    counts.update({kind: 1, f"{kind} right": not faults, "wrong": wrong, "abstained": abstained})
+                    if wrong or (verbose and faults and not (abstained and kind != "simple" and kind != "other")):
+                        print("  WRONG CHANGE" if wrong else f"  {kind}", repr(case["text"]), done.run.plan, faults[:1])
+    print(
+        f"{path.name}: plain {counts['simple right']}/{counts['simple']}, other {counts['other right']}/{counts['other']}"
+        f", traps {counts['trap']}, abstained {counts['abstained']}, wrong changes {counts['wrong']}"
+    )
+
+
+async def _snapshot(office: Any) -> Any:
+    """A function that puts the leave back as it is now, and forgets the conversation."""
+    from skills.leave.tables import bookings
+
+    db = office.app.database.session()
+    rows = [row._asdict() for row in await db.all(sa.select(bookings))]
+
+    async def restore() -> None:
+        await db.run(bookings.delete())
+        await db.many(bookings.insert(), rows)
+        await office.app.conversations.redis.flushall()
+
+    return restore
+
+
+async def utterances(office: Any, path: Path, verbose: bool) -> None:
+    rows = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+    at = office.app.workplace(await office.person("Liam"))
+    for half, chosen in (("even", rows[::2]), ("odd", rows[1::2])):
+        counts: Counter[str] = Counter()
+        for row in chosen:
+            plan = (await office.app.planner.plan(row["text"], at)).plan or ""
+            called, intent = set(re.findall(r"\b(?:leave|hr)\.\w+", plan)), row["intent"]
+            kind = "questions" if intent in WANTED else "requests" if intent == "pto_request" else "unrelated"
+            right = called == ({WANTED.get(intent, "leave.request")} if kind != "unrelated" else set())
+            counts.update({kind: 1, f"{kind} right": right})
+            if verbose and half == "even" and not right:
+                print(f"  {intent}: {row['text']!r} {plan}")
+        shares = (f"{k} {counts[f'{k} right']}/{counts[k]}" for k in ("questions", "requests", "unrelated"))
+        print(f"utterances, {half} rows, right: {', '.join(shares)}")
+
+
+async def speed(office: Any) -> None:
+    db = office.app.database.session()
+    first = (await db.all(sa.select(people).limit(1)))[0]._asdict()
+    names = [f"Given{number % 700} Family{number}" for number in range(5000)]
+    rows = [
+        first
+        | {"id": 1000 + n, "name": name, "words": search_words(name), "email": f"{n}@example.com", "chat_id": None}
+        for n, name in enumerate(names)
+    ]
+    await db.many(people.insert(), rows)
+    at, times = office.app.workplace(await office.person("Priya")), []
+    for case in acceptance.cases():
+        started = perf_counter()
+        await office.app.planner.plan(case["text"], at)
+        times.append(1000 * (perf_counter() - started))
+    print(f"planning with 5,000 people: median {median(times):.1f} ms, p95 {quantiles(times, n=20)[-1]:.1f} ms")
+
+
+async def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, nargs="?", help="a folder with utterances.jsonl")
+    parser.add_argument("--sets", type=Path, nargs="*", default=SETS)
+    parser.add_argument("--embeddings", nargs="+", default=["none", "local"])
+    parser.add_argument("--verbose", action="store_true", help="list the misses, except in the odd utterances")
+    arguments = parser.parse_args()
+    for embeddings in arguments.embeddings:
+        print(f"Embeddings: {embeddings}")
+        for path in arguments.sets:
+            await messages(path, embeddings, arguments.verbose)
+        with TemporaryDirectory() as folder:
+            async with Office.opened(Path(folder), embeddings=embeddings) as office:
+                if arguments.data:
+                    await utterances(office, arguments.data / "utterances.jsonl", arguments.verbose)
+                await speed(office)
+
+
+if __name__ == "__main__":
+    asyncio.run(main())

@@ -1,0 +1,66 @@
+"""Matching a clause to an action. Every word has to be accounted for."""
+
+from collections.abc import Iterator, Sequence
+
+from planner.phrasebook.english import BREAKS, FILLER, LINKS, SELF, Word
+from planner.phrasebook.message import Message, Reading, Value
+from planner.phrasebook.senses import Element, Pattern, Sense, bound
+
+
+def matches(message: Message, sense: Sense, start: int, end: int) -> Iterator[tuple[Pattern, dict[str, str]]]:
+    """Each phrasing that the clause fits, with the values for its slots."""
+    words = message.words
+    if any(word.text == "?" for word in words[start:end]) and not any(word.requests for word in words[:end]):
+        return
+
+    def known(word: Word) -> bool:
+        return word.text in sense.words or word.text in LINKS or word.text in SELF or word.text in BREAKS
+
+    for reading in message.readings(sense, start, end, known):
+        for pattern in sense.patterns:
+            for places in _align(sense, pattern.elements, reading, 0, first=True):
+                if (filled := _account(message, sense, pattern, reading, places)) is not None:
+                    yield pattern, filled
+
+
+def _align(
+    sense: Sense, elements: Sequence[Element], reading: Reading, start: int, first: bool = False
+) -> Iterator[tuple[int, ...]]:
+    """Where in the reading the elements stand, in their order."""
+    if not elements:
+        yield ()
+        return
+    element = elements[0]
+    for at in range(start, len(reading)):
+        item = reading[at]
+        if isinstance(item, Word):
+            fits, passable = item.text in element.words, item.text == "'s" and item.text in sense.words
+        else:
+            fits = bool(element.slot) and sense.types[element.slot].find is item.find
+            passable = first
+        if fits:
+            yield from ((at, *rest) for rest in _align(sense, elements[1:], reading, at + 1))
+        if element.tied and not passable and not (first and isinstance(item, Word) and item.text in BREAKS):
+            return
+
+
+def _account(
+    message: Message, sense: Sense, pattern: Pattern, reading: Reading, places: tuple[int, ...]
+) -> dict[str, str] | None:
+    """The values, if all that the phrasing does not cover is harmless."""
+    rest = [(at, item) for at, item in enumerate(reading) if at not in places]
+    values = [(at, item) for at, item in rest if isinstance(item, Value)]
+    others = any(kind.placed and kind.lookups for kind in sense.types.values())
+    for at, word in rest:
+        if isinstance(word, Word):
+            joins = any(one.find is two.find and a < at < b for a, one in values for b, two in values)
+            if bound(word.text) or (word.text in BREAKS - FILLER and not joins):
+                return None
+            if word.text in SELF and (others or (word.text == "my" and pattern.phrasing.fragment)):
+                return None
+    if (filled := message.fill(sense, [value for _, value in values])) is None:
+        return None
+    for element, at in zip(pattern.elements, places, strict=True):
+        if isinstance(value := reading[at], Value):
+            filled[element.slot] = value.found.source
+    return filled if pattern.slots <= filled.keys() else None

@@ -1,0 +1,134 @@
+"""What the phrasebook knows of English, whatever the skill."""
+
+import re
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from planner.search.text import terms
+
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+FILLER = _set("a an the please thanks just hi hello hey sorry so also too btw quickly , . ! ? - : ; ( ) 🙏 🙂 😊")
+"""Harmless anywhere."""
+LINKS = _set("for on as of")
+"""Harmless, except that they tie a slot to its place."""
+SELF = _set("i me my myself")
+BREAKS = _set(", . ! ? ; - and then plus")
+"""A clause can end at one of these."""
+CONTINUING = _set("and also then plus sorry too")
+AUXILIARIES = _set("am is are was were be been do does did have has had will can")
+GRAMMAR = _set("am is are was were been do does did has had will can who when how why where what which it that this")
+"""They set tense, mood or reference, so an action accepts one only from the very phrasing that matched."""
+HEDGES = _set("""not no never nor if unless or but except without instead rather only otherwise else should might maybe
+    perhaps suppose cannot he she him her his them their""")
+"""They negate, restrict or point elsewhere. No clause is matched over one, unless its phrasing has it."""
+ASKING = (
+    AUXILIARIES
+    | LINKS
+    | SELF
+    | _set("""what which that this there here it 's to in at with about by from up any some
+    all we our us you your tell show give list see check know find look get got let want need like would could
+    currently right now still yet already exactly again whether and ok okay quick question wondering remind""")
+)
+"""Harmless in a question."""
+CORRECTING = _set("meant mean actually instead make change correction oops argh no wait rather")
+FOLLOWING = FILLER | LINKS | _set("i it that is and what how about ok okay oh ah um then in to one do yes")
+"""What a follow-up may hold besides its value."""
+
+_REQUESTS = """please, can you, could you, would you, will you, can i, could i, may i, can i have, could i have, may i have,
+    can i please have, could i please have, can we, could we, is it ok if i, is it ok to, is it ok for me to, ok if i,
+    ok to, would it be ok if i, would it be ok to, is it possible to, would it be possible to, any chance i can,
+    any chance i could, any chance of, any chance i can have, any chance i could have, mind if i, do you mind if i"""
+_COURTESIES = """i would like, i would like to, i would like you to, would like, would like to, i would love, i want,
+    i want to, i want you to, i need, i need to, i need you to, i will need, i will need to, need to, want to, i wish to,
+    i am going to, let us, go ahead and, help me, thank you, many thanks, thanks a lot, thanks in advance, as well,
+    good morning, good afternoon, hi there, hey there, heads up, fyi, if possible, if that is ok, if you can,
+    after that, afterwards, once done, when done, once that is done, when that is done, when you are done, deskhand,
+    tell me if, know if, see if, check if, or not yet"""
+_SPELLINGS = {
+    "please": "pls plz plse kindly",
+    "thanks": "thx ty cheers ta tia",
+    "hi": "hiya yo heya",
+    "ok": "okay alright",
+    "you": "u",
+    "and": "n & +",
+    "-": "– —",
+    ".": "… \n",
+    "how": "hw",
+    "year": "yr",
+    "email": "e-mail",
+    "i am": "i'm im",
+    "i have": "i've ive",
+    "i would": "i'd id",
+    "i will": "i'll",
+    "we are": "we're",
+    "you are": "you're",
+    "let us": "let's lets",
+    "want to": "wanna",
+    "going to": "gonna",
+    "can not": "can't cant",
+    "will not": "won't wont",
+    **{f"{verb} not": f"{verb}n't {verb}nt" for verb in ("do", "does", "did", "is", "are", "was", "have", "has")},
+    **{f"{word} is": f"{word}'s {word}s" for word in ("who", "what", "when", "where", "how", "that", "there", "it")},
+}
+_SPELLED = {spelling: words.split() for words, spellings in _SPELLINGS.items() for spelling in spellings.split(" ")}
+_TOKEN = re.compile(r"\{\w+\}|<[^<>\s]+>|\be-mail\b|\b[a-z]/[a-z]\b|\w+(?:'\w+)?|'s\b|\S|\n", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Word:
+    text: str
+    start: int
+    end: int
+    idle: bool = False
+    """Part of a courtesy."""
+    requests: bool = False
+    """Part of a courtesy that makes a question a request."""
+
+
+def _phrases(text: str) -> set[tuple[str, ...]]:
+    return {tuple(phrase.split()) for phrase in text.split(",")}
+
+
+_REQUESTING = _phrases(_REQUESTS)
+_IDLE = _REQUESTING | _phrases(_COURTESIES)
+_LONGEST = max(map(len, _IDLE))
+
+
+def split(text: str) -> list[Word]:
+    """The words and marks of a text, spelled out, with the courtesies marked."""
+    words: list[Word] = []
+    for match in _TOKEN.finditer(text.replace("’", "'")):
+        word, (start, end) = match[0].lower(), match.span()
+        if word not in _SPELLED and word.endswith("'s") and word != "'s":
+            words += [Word(word[:-2], start, end - 2), Word("'s", end - 2, end)]
+        else:
+            words += [Word(part, start, end) for part in _SPELLED.get(word, [word])]
+    texts, at = tuple(word.text for word in words), 0
+    while at < len(words):
+        phrase = next((texts[at : at + n] for n in range(_LONGEST, 0, -1) if texts[at : at + n] in _IDLE), ())
+        for index in range(at, at + len(phrase)):
+            words[index] = replace(words[index], idle=True, requests=phrase in _REQUESTING)
+        at += len(phrase) or 1
+    return words
+
+
+@lru_cache(maxsize=20_000)
+def stem(word: str) -> str:
+    return found[0] if word.isalpha() and (found := terms(word)) else word
+
+
+def slips(word: str) -> set[str]:
+    """How a word gets mistyped: a letter dropped or doubled, or two swapped. A wrong letter is often another word."""
+    if len(word) < 4:
+        return set()
+    found = set()
+    for at in range(1, len(word)):
+        head, letter, tail = word[:at], word[at], word[at + 1 :]
+        found |= {head + letter * 2 + tail, head + tail[:1] + letter + tail[1:]}
+        if len(word) > 4 or letter == head[-1]:
+            found.add(head + tail)
+    return found - {word}

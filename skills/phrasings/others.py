@@ -1,0 +1,115 @@
+"""How people ask about colleagues, send messages, and do HR's work."""
+
+from planner import Idiom, Previous
+from skills.chat import chat
+from skills.email import email
+from skills.leave import hr as _  # noqa: F401 (it declares the functions)
+from skills.leave.skill import hr
+from skills.people.functions import people
+from skills.phrasings import names
+from skills.phrasings.changes import LEAVE, phrasings
+
+people.phrase("me", ["who am I"])
+people.phrase(
+    "manager",
+    ["who is my manager", "who approves my leave", "who do I report to"],
+    Idiom({"manager": "boss approver supervisor", "leave": LEAVE}),
+)
+people.phrase("hr_manager", ["who is the HR manager", "who is in HR", "who is my HR contact"])
+people.phrase(
+    "team", ["who is in my team", "my team members", "who reports to me", "my direct reports", "show my team"]
+)
+people.phrase("find", phrasings("who is {name}", finders={"name": names.find_name}))
+
+_ABOUT_IT = [
+    *(
+        f"{word} {it}"
+        for word in ("about", "of", "regarding")
+        for it in ("it", "this", "that", "the same", "the leave")
+    ),
+    *("to confirm", "to let them know", "letting them know", "to inform them", "to notify them", "so they know"),
+    *(
+        "to let her know",
+        "to let him know",
+        "so she knows",
+        "so he knows",
+        "for me",
+        "as well",
+        "finally",
+        "accordingly",
+    ),
+]
+email.phrase(
+    "send",
+    [
+        *phrasings(
+            """email {to}; notify {to}; notify {to} by email; let {to} know; let {to} know by email; send {to} an email;
+            send an email to {to}; email {to} with the details; send the details to {to}; email the details to {to};
+            send {to} the details; email it to {to}; send it to {to}; email that to {to}; send that to {to};
+            send a quick email notification to {to}; send {to} a note; send a note to {to}; write to {to};
+            loop in {to}; keep {to} posted; give {to} a heads-up; email to {to}""",
+            {"subject": Previous.TOPIC, "body": Previous.RESULT},
+        ),
+        *phrasings(
+            """email {to} {body}; email {to} saying {body}; send {to} an email saying {body}; email {body} to {to};
+            send an email to {to} saying {body}; email {to} to say {body}; email {to}; send an email to {to}""",
+            {"subject": "A message"},
+        ),
+    ],
+    Idiom(
+        {
+            "email": "mail",
+            "notify": "inform tell alert update",
+            "by": "via over through",
+            "send": "drop shoot write fire",
+            "details": "summary confirmation list dates result",
+            "note": "notification line",
+        },
+        asides=_ABOUT_IT,
+        defaults={"body": ""},
+    ),
+)
+chat.phrase(
+    "send",
+    [
+        *phrasings("message {to}; send {to} a message; message {to} on slack", {"text": Previous.RESULT}),
+        *phrasings(
+            """message {to} {text}; tell {to} {text}; message {to} saying {text}; send {to} a message saying {text};
+            send a message to {to} saying {text}; send {to} a message {text}; send a message to {to} {text}"""
+        ),
+    ],
+    Idiom({"message": "dm ping slack msg"}, asides=_ABOUT_IT),
+)
+
+hr.phrase(
+    "audit",
+    phrasings(
+        "show the audit trail; audit; audit log for {person} {when}; who changed what; who changed {person}'s leave"
+    ),
+)
+hr.phrase(
+    "adjust",
+    phrasings(
+        "add {days} days to {person}'s leave balance {reason}; add {days} days to {person}'s balance {reason};"
+        "give {person} {days} extra days {reason}"
+    ),
+    Idiom({"days": "day"}),
+)
+hr.phrase(
+    "set_allowance",
+    phrasings("set {person}'s allowance to {days}; set {person}'s annual leave allowance to {days} days"),
+    Idiom({"set": "change update"}),
+)
+hr.phrase(
+    "set_manager",
+    phrasings("set {person}'s manager to {manager}; {person} now reports to {manager}"),
+    Idiom({"set": "change update"}),
+)
+hr.phrase(
+    "set_work_days", phrasings("set {person}'s working days to {days}"), Idiom({"set": "change", "working": "work"})
+)
+hr.phrase("mark_leaver", phrasings("mark {person} as a leaver {last_day}; {person}'s last day is {last_day}"))
+hr.phrase(
+    "add_holiday", phrasings("add a company holiday {when} called {name}; add {name} as a company holiday {when}")
+)
+hr.phrase("remove_holiday", phrasings("remove the public holiday {when}"), Idiom({"public": "company bank"}))
