@@ -77,13 +77,12 @@ class App:
             self.telemetry.close()
 
     @asynccontextmanager
-    async def planning(self, wait: bool = True) -> AsyncIterator[Planner]:
-        """The planner, with its MCP servers connected; unless `wait`, they join as they come up."""
+    async def planning(self, wait: float = 15) -> AsyncIterator[Planner]:
+        """The planner. MCP servers that take more than `wait` seconds to connect join it later."""
         planner = self.planner
         await remember_policy(self.workplace())
         async with self.servers:
-            if wait:
-                await self.servers.ready(15)
+            await self.servers.ready(wait)
             yield planner
 
     def now(self) -> datetime:

@@ -10,12 +10,26 @@ from pathlib import Path
 run_id: ContextVar[str | None] = ContextVar("run_id", default=None)
 
 # These quote requests, rows and tokens in their messages, so only where they logged from is kept.
-_LIBRARIES = ("slack", "dbos", "aiohttp", "asyncio", "sqlalchemy", "psycopg", "redis", "httpx", "openai", "mcp", "mail")
+_LIBRARIES = (
+    *(
+        "slack_bolt",
+        "slack_sdk",
+        "dbos",
+        "aiohttp",
+        "asyncio",
+        "sqlalchemy",
+        "psycopg",
+        "aiosqlite",
+        "alembic",
+        "redis",
+    ),
+    *("fakeredis", "httpx2", "httpcore2", "urllib3", "openai", "mcp", "client", "mail", "filelock", "huggingface_hub"),
+)
 
 
 class JsonLines(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
-        foreign = record.name.startswith(_LIBRARIES)
+        foreign = record.name.partition(".")[0] in _LIBRARIES
         line = {
             "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
             "level": record.levelname.lower(),
@@ -33,7 +47,7 @@ class JsonLines(logging.Formatter):
 def configure(level: str) -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(JsonLines())
-    logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
+    logging.basicConfig(level=level, handlers=[handler], force=True)
     logging.getLogger("dbos").addHandler(handler)
-    for package in ("bot", "skills", "planner"):
-        logging.getLogger(package).setLevel(level)
+    for library in _LIBRARIES:
+        logging.getLogger(library).setLevel(logging.WARNING)

@@ -51,7 +51,9 @@ class Driver:
     def stop(self, stop: Stop) -> None:
         run = self.run
         for step in run.steps:
-            step.status = "skipped" if step.status == "planned" else step.status
+            if step.status == "planned":
+                status = entry.status if (entry := run.journal.get(step.key)) else "skipped"
+                step.status = "unknown" if status == "sending" else status
         run.answer, run.question = reason(stop).full, ""
         match stop:
             case Ask():

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Literal, Protocol
@@ -116,10 +117,10 @@ class Prices:
         import genai_prices
 
         usage = genai_prices.Usage(input_tokens=used.prompt, cache_read_tokens=used.cached, output_tokens=used.output)
-        try:
-            return genai_prices.calc_price(usage, price).total_price
-        except LookupError:
-            return None
+        for provider in ("openai", None):  # by its name alone, an embedding model has no provider
+            with suppress(LookupError):
+                return genai_prices.calc_price(usage, price, provider_id=provider).total_price
+        return None
 
 
 class Meter:

@@ -1,5 +1,6 @@
 """Email over SMTP, with the caller as Reply-To."""
 
+import re
 import socket
 from collections.abc import Collection
 from contextlib import suppress
@@ -122,8 +123,9 @@ async def send(to: Recipients, subject: Text, body: Text, at: Workplace) -> Text
 
 
 def _address(name: str, address: str) -> Address:
+    """Only a name's words are kept: when the mail library folds a long one, it can lose the quotes around the rest."""
     user, _, domain = address.rpartition("@")
-    return Address(" ".join(name.split()).replace("=?", "= ?"), user, domain)
+    return Address(" ".join(re.findall(r"[\w'’-]+", name)), user, domain)
 
 
 email.example(

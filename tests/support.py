@@ -72,10 +72,10 @@ class ModelServer:
         return web.json_response(reply)
 
 
-def settings_for(model, **settings):
+def settings_for(model, model_name="gpt-4.1-mini", **settings):
     """Unless a test says otherwise, the scripted model plans, and search is by keyword."""
     usual = {"now": NOW, "embeddings": "none", "mail_from": "deskhand@example.com"}
-    usual |= {"model": "gpt-4.1-mini", "openai_base_url": model.url} if model else {}
+    usual |= {"model": model_name, "openai_base_url": model.url} if model else {}
     return Settings(**usual | settings | {"planner": {"phrasebook": not model, **settings.get("planner", {})}})
 
 

@@ -10,7 +10,7 @@ from skills.dates.period import MONTHS, WEEKDAYS, Part, Reference, Unclear, desc
 DAY = timedelta(1)
 WEEK = timedelta(7)
 LATE_FILING_DAYS = 31
-PLANNED_SICKNESS_DAYS = 92
+PLANNED_SICKNESS_DAYS = 182
 
 
 @dataclass(frozen=True)

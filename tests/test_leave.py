@@ -1,0 +1,252 @@
+"""The company's rules, approvals and HR's functions."""
+
+import asyncio
+from datetime import date
+
+import pytest
+
+from bot.app import App
+from bot.demo import example
+from skills.leave import notices
+from skills.people.calendar import Calendar
+from tests.support import Office
+
+SICK = ", type='sick'"
+
+
+def book(when, more="", people="me"):
+    return f"leave.request({people!r}, {when!r}{more})"
+
+
+async def upkeep(office):
+    async with (at := office.app.workplace()).transaction():
+        await notices.follow_up(at, remind=True)
+        await notices.warn_of_expiry(at)
+
+
+async def with_policy(open_office, tmp_path, text, **settings):
+    (path := tmp_path / "policy.toml").write_text(text)
+    return await open_office(policy_file=path, **settings)
+
+
+async def last_notice(office, name):
+    return (await office.notices(name))[-1].plain
+
+
+def test_the_packages_holidays_are_the_example_companys():
+    for row in example.rows("holidays"):
+        day = date.fromisoformat(row["date"])
+        assert Calendar().holidays(row["region"], day.year).get(day) == row["name"]
+
+
+@pytest.mark.parametrize(
+    ("name", "plan", "outcome", "words"),
+    [
+        ("Liam", book("4/5"), "done", "Tue 4 May"),
+        ("Liam", book("8 march"), "refused", "has passed"),
+        ("Liam", book("this week"), "asked", "from today on"),
+        ("Liam", book("june"), "asked", "Which days"),
+        ("Liam", book("1 June 2035"), "refused", "years away"),
+        ("Liam", book("friday", ", type='sabbatical'"), "asked", "annual, sick or unpaid"),
+        ("Liam", book("friday", ", type='Vacation'"), "done", "annual leave"),
+        ("Liam", book("friday", f", reason={'x' * 501!r}"), "refused", "500 characters"),
+        ("Liam", book("3 working days from 25 march"), "refused", "already has leave"),
+        ("Zoë", book("3 working days from thursday"), "done", "Thu 11 Mar to Tue 16 Mar (3 days)"),
+        ("Liam", book("friday", people="my team"), "refused", "Only they, their manager or HR"),
+        ("Margaret", book("friday", people="Liam"), "refused", "Only they, their manager or HR"),
+        ("Helen", book("friday", people="Margaret"), "done", "approved"),
+        ("Helen", book("friday", people="zoe mueller"), "done", "pending approval by Priya Raman"),
+        ("Helen", book("friday", people="Jurgen Weiss and Sam R"), "done", "Jürgen Weiß and Sam Rivera"),
+        ("Helen", book("friday", people="Lucas"), "asked", "Do you mean Lukas Brandl?"),
+        ("Helen", book("friday", people="%"), "asked", "can't find"),
+        ("Marcus", book("7-11 june", people="my team"), "done", "Dana Kowalski has 4 days left"),
+        ("Noah", book("friday"), "refused", "starts on 1 July 2027"),
+        ("Kavya", book("21 april", SICK), "refused", "already has leave"),
+        ("Liam", "leave.cancel('23 march')", "done", "keeps Mon 22 Mar and Wed 24 Mar to Thu 25 Mar"),
+        ("Chloé", "leave.cancel()", "done", "keeps Mon 8 Mar to Wed 10 Mar"),
+        ("Dana", "leave.cancel()", "done", "Thu 18 Mar to Fri 19 Mar"),
+        ("Tom", "leave.cancel()", "refused", "no leave coming up"),
+        ("Helen", "leave.cancel('16 feb to 5 mar', 'Dana')", "done", "(14 days), cancelled"),
+        ("Zoë", "leave.cancel('april')", "done", "Tue 30 Mar to Fri 2 Apr"),
+        ("Sam Patel", "leave.move('friday', 'next tuesday')", "done", "Tue 16 Mar (afternoon)"),
+        ("Liam", "leave.move('22-25 march', '5 april')", "asked", "first and last days"),
+        ("Liam", "leave.move('22-25 march', '23-24 march')", "done", "Tue 23 Mar to Wed 24 Mar (2 days), pending"),
+        ("Helen", "leave.decide('Arjun', True)", "refused", "goes to Priya Raman"),
+        ("Priya", "leave.decide('Liam', True)", "refused", "No request from Liam"),
+        ("Priya", "leave.decide('Arjun', True, request='x')", "refused", "no argument 'request'"),
+        ("Tom", "leave.balance('Liam')", "refused", "only for them, their approver and HR"),
+        ("Margaret", "leave.balance('Liam')", "refused", "only for them, their approver and HR"),
+        ("Amara", "leave.balance()", "answered", "20 days left of 20"),
+        ("Rohan", "leave.bookings()", "answered", "rejected"),
+        ("Tom", "leave.bookings('Arjun')", "answered", "No leave is coming up"),
+        ("Tom", "leave.who_is_out('18 march', 'Dana')", "answered", "has no leave"),
+        ("Tom", "leave.who_is_out('monday', 'Zoë')", "answered", "doesn't work Mondays"),
+        ("Tom", "leave.who_is_out('friday morning', 'Sam Patel')", "answered", "has no leave"),
+        ("Tom", "leave.who_is_out('25 march', 'Liam')", "answered", "back Tue 30 Mar"),
+        ("Tom", "leave.cost('22 march to 2 april')", "answered", "8 working days"),
+        ("Tom", "leave.holidays()", "answered", "Fri 26 Mar: Good Friday"),
+        ("Tom", "hr.adjust('me', 5, 'why not')", "refused", "not available"),
+        ("Helen", "hr.set_manager('Margaret', 'Liam')", "refused", "report to themselves"),
+        ("Helen", "hr.correct('Liam', '22 march 2027', 'typo')", "refused", "up to today"),
+    ],
+)
+async def test_a_rule(office, name, plan, outcome, words):
+    before = await office.leave()
+    done = await office.run(name, plan)
+    assert (done.outcome, words in done.reply) == (outcome, True), done.reply
+    assert (await office.leave() != before) == (outcome == "done")
+
+
+async def test_several_bookings_ask_which_unless_the_dates_name_them_all(office):
+    await office.run("Tom", f"{book('15 march')}\n{book('17 march')}")
+    assert "Mon 15 Mar or Wed 17 Mar?" in (await office.run("Tom", "leave.cancel('next week')")).reply
+    await office.run("Tom", "leave.cancel('15 and 17 march')")
+    assert await office.leave("Tom") == []
+
+
+async def test_later_steps_see_earlier_ones_and_a_refusal_undoes_them_all(office):
+    await office.run("Dana", book("7-10 june"))
+    before = await office.leave("Dana")
+    assert (await office.run("Dana", f"leave.cancel('june')\n{book('12-16 july')}")).outcome == "refused"
+    card = await office.run("Dana", f"leave.cancel('june')\n{book('12-15 july')}", yes=False)
+    assert (card.outcome, await office.leave("Dana")) == ("awaiting_confirmation", before)
+
+
+async def test_a_slip_can_be_undone_on_the_day_but_not_later(office):
+    await office.run("Tom", book("monday", SICK))
+    await office.run("Tom", "leave.move('monday', 'tuesday')")
+    assert await office.leave("Tom") == [("sick", "2027-03-09", "2027-03-09", "full", "approved")]
+    office.travel("2027-03-11T09:00")
+    assert "only HR" in (await office.run("Tom", "leave.cancel('9 march')")).reply
+
+
+async def test_a_card_keeps_the_dates_of_its_message(office):
+    office.travel("2027-03-10T23:50")
+    card = await office.run("Tom", book("tomorrow"), yes=False)
+    office.travel("2027-03-11T00:10")
+    await office.confirm("Tom", card)
+    assert (await office.leave("Tom"))[0][1] == "2027-03-11"
+
+
+@pytest.mark.parametrize("second", ["7 june", "8 june"], ids=["the same day", "the last day of the allowance"])
+async def test_two_racing_requests_give_one_booking(open_office, database_url, second):
+    office = await open_office(database_url=database_url)
+    await office.run("Helen", "hr.adjust('Tom', -24, 'leaves one day')")
+    for _ in range(5):
+        asked = [({"people": "Tom", "when": when}, await office.request("Helen")) for when in ("7 june", second)]
+        done = await asyncio.gather(*(office.app.desk.press(by, "leave.request", what) for what, by in asked))
+        assert sorted(record.run.outcome for record in done) == ["done", "refused"]
+        assert len(await office.leave("Tom")) == 1
+        await office.run("Tom", "leave.cancel()")
+
+
+async def test_a_result_is_worded_for_its_least_privileged_recipient(office, mailbox):
+    plan = "b = leave.balance('José')\nemail.send({}, 'Leave', f\"{{leave.bookings('José')}} {{b}} {{b.left + 1}}\")"
+    for to in ("'Helen'", "['Helen', 'Tom']"):
+        await office.run("Priya", plan.format(to))
+    await office.run("Priya", "chat.send('Liam', leave.bookings('José'))")
+    to_hr, to_both = (mail.message.get_content() for mail in mailbox.mails)
+    assert all(secret in to_hr for secret in ("sick leave", "migraine", "20 days left", "21"))
+    for text in (to_both, await last_notice(office, "Liam")):
+        assert "José Álvarez: away" in text
+        assert not any(secret in text for secret in ("sick", "migraine", "20", "21"))
+
+
+async def test_stored_types_and_reasons_never_reach_the_model(office, model):
+    found = "b = leave.bookings('José')\nreplan(b, f'{b}', leave.statement('José'), leave.balance('José'), hr.audit())"
+    model.replies = [found, "writer.summarise(b)", "ok", "leave.balance()"]
+    await office.ask("Helen", "how is José doing")
+    await office.ask("Helen", "and me?")
+    seen = " ".join(message["content"] for request in model.requests for message in request["messages"][1:])
+    assert ('"left":20' in seen, '"sick":"(private)"' in seen) == (True, True)
+    assert not any(secret in seen for secret in ("migraine", "sick leave", "Sick leave"))
+
+
+async def test_a_request_moves_up_while_its_approver_is_away_and_then_back(office):
+    await office.run("Priya", book("today", SICK))
+    assert "approval by Margaret Ashworth" in (await office.run("Liam", book("7 june"))).reply
+    assert "Liam O'Connor asks" in await last_notice(office, "Margaret")
+    office.travel("2027-03-11T09:00")
+    await upkeep(office)
+    assert "Liam O'Connor asks" in await last_notice(office, "Priya")
+
+
+async def test_a_delegate_decides_but_never_on_their_own_leave(office):
+    await office.run("Priya", "leave.delegate('Liam', 'this week')")
+    assert "Arjun Hegde asks" in await last_notice(office, "Liam")
+    assert "approval by Priya Raman" in (await office.run("Liam", book("7 june"))).reply
+    assert (await office.run("Liam", "leave.decide('me', True)")).outcome == "refused"
+    assert (await office.run("Liam", "leave.balance('José')")).outcome == "refused"
+    assert (await office.run("Liam", "leave.decide('Arjun', True)")).outcome == "done"
+    office.travel("2027-03-15T09:00")
+    assert "approval by Priya Raman" in (await office.run("Zoë", book("8 june"))).reply
+
+
+async def test_approvers_are_reminded_in_their_working_hours(office):
+    for moment, count in [("10T13:00", 1), ("11T13:00", 1), ("12T03:00", 1), ("12T10:00", 2), ("12T11:00", 2)]:
+        office.travel(f"2027-03-{moment}")
+        await upkeep(office)
+        assert len(await office.notices("Priya")) == count
+    assert [len(notice.buttons) for notice in await office.notices("Priya")] == [0, 2]
+
+
+async def test_a_leaver_is_pro_rated_and_their_reports_requests_move_up(office):
+    done = await office.run("Helen", "hr.mark_leaver('Liam', '23 march')")
+    assert "Final balance: 2 days" in done.reply
+    assert await office.leave("Liam") == [("annual", "2027-03-22", "2027-03-23", "full", "approved")]
+    await office.run("Helen", "hr.mark_leaver('Priya', 'yesterday')")
+    assert "Arjun Hegde asks" in await last_notice(office, "Margaret")
+    assert "Priya" not in (await office.run("Margaret", "people.team()")).reply
+
+
+async def test_new_patterns_and_holidays_recount_only_what_is_to_come(office):
+    done = await office.run("Helen", "hr.set_work_days('Chloé', 'mon-tue')")
+    assert "counts as 3 days in place of 5 days" in done.reply
+    await office.run("Helen", "hr.add_holiday('23 march', 'Founders Day', 'GB')")
+    assert (await office.balance("Liam")).left == 22
+    await office.run("Helen", "hr.remove_holiday('23 march')\nhr.remove_holiday('26 march', 'GB-ENG')")
+    assert (await office.balance("Liam")).left == 21
+    assert "1 working day" in (await office.run("Liam", "leave.cost('26 march')")).reply
+
+
+async def test_hr_adjusts_and_corrects_and_the_trail_says_who_did_what(office):
+    await office.run("Helen", "hr.adjust('Dana', 0.1, 'a')\nhr.adjust('Dana', 0.2, 'weekend work')")
+    await office.run("Helen", "hr.correct('Dana', '1-2 march', 'doctor’s note', 'sick')")
+    statement = (await office.run("Dana", "leave.statement()")).reply
+    assert ("+0.2 days: Adjustment: weekend work" in statement, "= 6.3 days left" in statement) == (True, True)
+    trail = (await office.run("Helen", "hr.audit('Dana', 'today')")).reply
+    assert "10 Mar 2027 13:00, Helen Okafor for Dana Kowalski: Corrected Mon 1 Mar to Tue 2 Mar: doctor’s note" in trail
+
+
+async def test_a_leave_year_from_april_with_monthly_accrual(open_office, tmp_path):
+    office = await with_policy(open_office, tmp_path, 'year_starts = "04-01"\naccrual = "monthly"')
+    assert "for 2026/27" in (await office.run("Deepa", "leave.balance()")).reply
+    office.travel("2027-04-10T09:00")
+    assert (await office.balance("Deepa")).left == 2
+    assert (await office.run("Deepa", book("26-28 april"))).outcome == "refused"
+    assert (await office.run("Deepa", book("7-11 june"))).outcome == "done"
+    assert (await office.run("Deepa", book("26-27 april"))).outcome == "refused"
+
+
+async def test_carry_over_is_capped_cannot_be_spent_twice_and_is_warned_of_once(open_office, tmp_path):
+    office = await with_policy(open_office, tmp_path, '[carry_over]\ncap = 5\nexpires = "03-31"')
+    assert [(await office.balance("Tom", year)).left for year in (2027, 2028)] == [25, 30]
+    assert (await office.run("Tom", book("5 june to 14 july 2028"))).outcome == "refused"
+    assert (await office.run("Tom", book("10 jan to 18 feb 2028"))).outcome == "done"
+    assert "already booked in 2028" in (await office.run("Tom", book("1 to 30 june"))).reply
+    office.travel("2028-03-15T09:00")
+    await upkeep(office), await upkeep(office)
+    assert [sum("will expire" in n.plain for n in await office.notices(name)) for name in ("Tom", "Will")] == [0, 1]
+
+
+async def test_a_new_policy_leaves_past_years_and_bookings_as_they_were(open_office, tmp_path):
+    settings = (await open_office()).app.settings
+    (path := tmp_path / "policy.toml").write_text("pro_rata = false\n[types.annual]\n[types.training]\nprivate = false")
+    later = settings.model_copy(update={"policy_file": path, "now": settings.now.replace(year=2028)})
+    async with App(later).opened() as app, app.planning():
+        office = Office(app)
+        assert [(await office.balance(name, 2027)).left for name in ("Noah", "Liam")] == [10, 21]
+        assert (await office.balance("José", 2027)).sick == 3
+        assert "Policy changed for 2028" in (await office.run("Helen", "hr.audit()")).reply
+        await office.run("Helen", book("7 june", ", 'training'", "Tom"))
+        assert "away (training)" in (await office.run("Liam", "leave.who_is_out('7 june')")).reply
