@@ -51,16 +51,19 @@ def prompt(
 
 
 def manual(functions: Sequence[Function]) -> str:
-    """A line for each function, in a fixed order, then what to write for each argument type."""
+    """A line for each function, in a fixed order, then the fields of named results and each argument type's note."""
+    named: dict[str, str] = {}
     types = {p.type.label: p.type.note for f in functions for p in f.arguments.parameters.values() if p.type}
-    entries = [entry(function) for function in sorted(functions, key=lambda function: function.name)]
-    return "\n".join([*entries, *(f"{label}: {note}" for label, note in sorted(types.items()))])
+    entries = [entry(function, named) for function in sorted(functions, key=lambda function: function.name)]
+    shapes = [f"{name}{fields}" for name, fields in named.items()]
+    return "\n".join([*entries, *shapes, *(f"{label}: {note}" for label, note in sorted(types.items()))])
 
 
-def entry(function: Function) -> str:
+def entry(function: Function, named: dict[str, str] | None = None) -> str:
+    """With `named`, a result type that has a name goes by it, and its fields are put there once."""
     parameters = {name: p for name, p in function.arguments.parameters.items() if not p.hidden}
     signature = ", ".join(_parameter(name, parameter) for name, parameter in parameters.items())
-    returns = f" -> {shape}" if (shape := _shape(function.returns)) else ""
+    returns = f" -> {shape}" if (shape := _shape(function.returns, named)) else ""
     notes = [_short(function.description, 300)]
     said = set(terms(f"{function.name} {function.description} {' '.join(parameters)}"))
     for name, parameter in parameters.items():
@@ -81,15 +84,18 @@ def _parameter(name: str, parameter: Parameter) -> str:
     return typed if parameter.required else f"{typed}={parameter.default!r}"
 
 
-def _shape(schema: Schema, depth: int = 0) -> str:
+def _shape(schema: Schema, named: dict[str, str] | None = None, depth: int = 0) -> str:
     if choices := schema.get("enum"):
         return "|".join(map(repr, choices[:20]))
-    if schema.get("type") == "array" and (item := _shape(schema.get("items", ANYTHING), depth)):
+    if schema.get("type") == "array" and (item := _shape(schema.get("items", ANYTHING), named, depth)):
         return f"[{item}]"
     if (fields := schema.get("properties")) and depth < 2:
-        inner = {name: _shape(field, depth + 1) for name, field in fields.items()}
+        inner = {name: _shape(field, None, depth + 1) for name, field in fields.items()}
         nested = (f"{name}: {shape}" if "{" in shape and not depth else name for name, shape in inner.items())
-        return f"{{{', '.join(nested)}}}"
+        shape, title = f"{{{', '.join(nested)}}}", str(schema.get("title", ""))
+        return (
+            title if named is not None and title.isidentifier() and named.setdefault(title, shape) == shape else shape
+        )
     return _TYPES.get(str(schema.get("type")), "")
 
 

@@ -3,41 +3,29 @@
 import asyncio
 import csv
 import json
-import os
 import sys
 
 import pytest
 
 from bot.demo.example import FOLDER, MAIN_JOB
-from tests.support import MAIN_PLAN, NOW, email
+from tests.processes import environment
+from tests.support import MAIN_PLAN, email
 
 pytestmark = pytest.mark.usefixtures("company")
 
 
 @pytest.fixture
 def deskhand(tmp_path, mailbox, model):
-    usual = {
-        "DESKHAND_DATA_DIR": str(tmp_path / "data"),
-        "DESKHAND_NOW": NOW.isoformat(),
-        "DESKHAND_EMBEDDINGS": "none",
-        "DESKHAND_MODEL": "gpt-4.1-mini",
-        "OPENAI_BASE_URL": model.url,
-        "DESKHAND_PLANNER__PHRASEBOOK": "false",
-        "DESKHAND_SMTP_URL": mailbox.url,
-        "DESKHAND_MAIL_FROM": "deskhand@example.com",
-    }
-    inherited = {k: v for k, v in os.environ.items() if not k.startswith(("DESKHAND_", "SLACK_", "OPENAI_"))}
+    usual = environment(tmp_path / "data", None, mailbox, model)
 
-    async def run(*arguments, status=0, **environment):
+    async def run(*arguments, status=0, **variables):
         pipes = {
             "stdin": asyncio.subprocess.DEVNULL,
             "stdout": asyncio.subprocess.PIPE,
             "stderr": asyncio.subprocess.PIPE,
         }
         command = [sys.executable, "-m", "bot", *map(str, arguments)]
-        process = await asyncio.create_subprocess_exec(
-            *command, cwd=tmp_path, env=inherited | usual | environment, **pipes
-        )
+        process = await asyncio.create_subprocess_exec(*command, cwd=tmp_path, env=usual | variables, **pipes)
         out, err = (stream.decode() for stream in await process.communicate())
         assert process.returncode == status, err
         return err if status else [json.loads(line) for line in out.splitlines()] if "--json" in arguments else out
