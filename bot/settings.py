@@ -3,8 +3,9 @@
 import difflib
 import json
 import os
+import re
 import tomllib
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from datetime import UTC, datetime, time
 from decimal import Decimal
 from email.utils import parseaddr
@@ -52,15 +53,21 @@ def _decoded(value: Any) -> Any:
     """In the environment, a list is JSON or separated by commas, and a table is JSON."""
     if not isinstance(value, str):
         return value
-    return json.loads(value) if value.lstrip()[:1] in "[{" else [x.strip() for x in value.split(",") if x.strip()]
+    if not value.lstrip().startswith(("[", "{")):
+        return [part.strip() for part in value.split(",") if part.strip()]
+    try:
+        return json.loads(value)
+    except ValueError as error:
+        raise ValueError(f"write it as JSON, in single quotes in a shell or .env ({error})") from None
 
 
 def _url(*schemes: str, example: str) -> AfterValidator:
     def check(value: T) -> T:
         try:
-            url = urlsplit(value.get_secret_value() if isinstance(value, SecretStr) else str(value))
-            local = url.scheme in ("sqlite", "unix", "postgresql")
-            if url.scheme.partition("+")[0] in schemes and url.port != 0 and (url.hostname or local):
+            url = urlsplit(text := value.get_secret_value() if isinstance(value, SecretStr) else str(value))
+            kind = url.scheme.partition("+")[0]
+            local = kind in ("sqlite", "unix", "postgresql") and url.path.strip("/") not in ("", ":memory:")
+            if kind in schemes and text.startswith(f"{url.scheme}://") and url.port != 0 and (url.hostname or local):
                 return value
         except ValueError:
             pass
@@ -71,11 +78,21 @@ def _url(*schemes: str, example: str) -> AfterValidator:
 
 def _token(prefix: str, where: str) -> AfterValidator:
     def check(token: SecretStr) -> SecretStr:
-        if not token.get_secret_value().startswith(prefix):
+        if not re.fullmatch(rf"{prefix}[!-~]+", text := token.get_secret_value().strip()):
             raise ValueError(f"it starts with {prefix}; copy it from {where} in the Slack app's settings")
-        return token
+        return SecretStr(text)
 
     return AfterValidator(check)
+
+
+def _channel(id: str) -> str:
+    if not re.fullmatch("[CG][A-Z0-9]+", id):
+        raise ValueError("give the channel's id, such as C0123456789, from the foot of its details in Slack")
+    return id
+
+
+def _renamed(given: dict[str, Any]) -> dict[str, Any]:
+    return {"mcp_servers" if name == "mcpServers" else name: value for name, value in given.items()}
 
 
 def _standard(name: str) -> Any:
@@ -111,7 +128,7 @@ class Budgets(_Strict):
 
 
 class MorningPost(_Strict):
-    channel: str = Field(pattern=r"^[CG][A-Z0-9]+$")
+    channel: Annotated[str, AfterValidator(_channel)]
     at: time = time(8, 30)
     timezone: Timezone
     team: str | None = None
@@ -167,12 +184,12 @@ class Settings(BaseSettings):
     modules: Decoded[list[str]] = []
     prompt_skills: Decoded[list[Path]] = []
     mcp_file: Path | None = None
-    mcp_servers: Decoded[dict[str, Server]] = Field(
-        {}, validation_alias=AliasChoices("mcpServers", "deskhand_mcp_servers")
-    )
+    mcp_servers: Decoded[dict[str, Server]] = {}
     web_allowed_hosts: Decoded[list[str]] = []
 
-    log_level: Annotated[Literal["DEBUG", "INFO", "WARNING", "ERROR"], BeforeValidator(str.upper)] = "INFO"
+    log_level: Annotated[Literal["DEBUG", "INFO", "WARNING", "ERROR"], BeforeValidator(lambda v: str(v).upper())] = (
+        "INFO"
+    )
     metrics_port: Port | None = None
     otel_exporter_otlp_endpoint: WebUrl | None = _standard("OTEL_EXPORTER_OTLP_ENDPOINT")
 
@@ -183,10 +200,18 @@ class Settings(BaseSettings):
         """`Settings(...)` takes only what it is given. `load` reads the environment and the files."""
         return (sources["init_settings"],)
 
+    @model_validator(mode="before")
+    @classmethod
+    def _as_other_programs_name_it(cls, given: dict[str, Any]) -> dict[str, Any]:
+        return _renamed(given)
+
     @field_validator("now", mode="before")
     @classmethod
     def _utc_unless_said(cls, value: Any) -> Any:
-        moment = datetime.fromisoformat(value) if isinstance(value, str) else value
+        try:
+            moment = datetime.fromisoformat(value) if isinstance(value, str) else value
+        except ValueError:
+            raise ValueError("write it like 2027-03-10T13:00Z") from None
         return moment.replace(tzinfo=moment.tzinfo or UTC) if isinstance(moment, datetime) else moment
 
     @model_validator(mode="after")
@@ -243,34 +268,40 @@ def variable(name: str) -> str:
 
 def load(only: Collection[str] | None = None, **overrides: Any) -> Settings:
     """The settings, or `BadSetting` with every one that is wrong. Any that is not in `only` is ignored."""
+    problems: list[str] = []
     try:
         found: dict[str, Any] = {}
         written = TomlConfigSettingsSource(Settings, "deskhand.toml")()
         for source in (written, DotEnvSettingsSource(Settings)(), EnvSettingsSource(Settings)()):
-            for name, value in source.items():
+            for name, value in _renamed(source).items():
                 both = isinstance(value, dict) and isinstance(found.get(name), dict)
                 found[name] = found[name] | value if both else value
         if only is None:
-            _check_names(written)
-        return Settings(**{name: value for name, value in found.items() if only is None or name in only} | overrides)
+            problems += _misspelt(written)
+        chosen = Settings(**{name: value for name, value in found.items() if only is None or name in only} | overrides)
+        if not problems:
+            return chosen
+    except BadSetting as error:
+        problems.append(str(error))
     except ValidationError as error:
         names = ("__".join(str(part) for part in one["loc"] if "[" not in str(part)) for one in error.errors())
-        problems = (f"{variable(name)}: {_remedy(one)}" for name, one in zip(names, error.errors(), strict=True))
-        raise BadSetting("\n".join(problems)) from None
+        problems += (f"{variable(name)}: {_remedy(one)}" for name, one in zip(names, error.errors(), strict=True))
     except (OSError, ValueError) as error:
-        raise BadSetting(f"deskhand.toml or .env cannot be read: {error}") from None
+        problems.append(f"deskhand.toml or .env cannot be read: {error}")
+    raise BadSetting("\n".join(problems))
 
 
-def _check_names(written: Collection[str]) -> None:
+def _misspelt(written: Collection[str]) -> Iterator[str]:
     """A misspelt setting would otherwise do nothing."""
     known = [variable(name) for name in Settings.model_fields]
-    for name in {*os.environ, *dotenv_values(".env", encoding="utf-8-sig")}:
+    for name in sorted({*os.environ, *dotenv_values(".env", encoding="utf-8-sig")}):
         if name.startswith("DESKHAND_") and name.partition("__")[0] not in known:
             nested = [
                 variable(f"{t}__{n}") for t, m in (("planner", Options), ("budget", Budgets)) for n in m.model_fields
             ]
             tails = {one.removeprefix("DESKHAND_"): one for one in [*known, *nested]}
+            tails |= {one.partition("__")[2]: one for one in nested}
             for close in difflib.get_close_matches(name.removeprefix("DESKHAND_"), tails, n=1, cutoff=0.8):
-                raise BadSetting(f"{name}: there is no such setting. Did you mean {tails[close]}?")
-    for name in set(written) - {*Settings.model_fields, "mcpServers"}:
-        raise BadSetting(f"{name} in deskhand.toml: there is no such setting. Check its spelling.")
+                yield f"{name}: there is no such setting. Did you mean {tails[close]}?"
+    for name in sorted(set(written) - {*Settings.model_fields, "mcpServers"}):
+        yield f"{name} in deskhand.toml: there is no such setting. Check its spelling."
