@@ -2,7 +2,7 @@
 
 import typer
 
-from bot.cli import functions, requests, serving, transfer, usage
+from bot.cli import admin, functions, requests, serving, transfer, usage
 
 cli = typer.Typer(
     help="A self-hosted Slack assistant: one message, one checked plan, one Confirm.",
@@ -19,6 +19,10 @@ for command in (
     requests.run,
     functions.functions,
     usage.usage,
+    admin.doctor,
+    admin.backup,
+    admin.restore,
+    admin.erase,
 ):
     cli.command()(command)
 cli.add_typer(transfer.imports, name="import")

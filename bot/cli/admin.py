@@ -1,0 +1,121 @@
+"""`deskhand doctor`, `backup`, `restore` and `erase`."""
+
+from collections.abc import AsyncIterator, Coroutine
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from bot.cli import common
+
+if TYPE_CHECKING:
+    from bot.ops.backup import Contents
+    from skills.database import Database
+
+_COLOURS = {"ok": "green", "fail": "red"}
+
+
+def doctor(timeout: Annotated[float, typer.Option(min=0.1, help="Seconds for each check.")] = 20) -> None:
+    """Check every setting and connection, and say how to mend what is wrong."""
+
+    async def work() -> int:
+        from bot import logs
+        from bot.ops.doctor import examine
+
+        logs.configure("ERROR")
+        failures = 0
+        for name, findings in (await examine(timeout)).items():
+            for level, text in findings:
+                typer.echo(f"{typer.style(f'{level:4}', fg=_COLOURS.get(level, 'yellow'))}  {name:13}  {text}")
+                failures += level == "fail"
+        typer.echo(f"\n{failures} to mend." if failures else "\nNothing to mend.")
+        return failures
+
+    if common.run(work()):
+        raise typer.Exit(1)
+
+
+def backup(
+    file: Path, overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace FILE if it exists.")] = False
+) -> None:
+    """Write a snapshot of the database to FILE. The server can keep running."""
+
+    async def work() -> None:
+        from bot.ops.backup import backup
+
+        async with _database() as database:
+            typer.echo(f"Backed up {_summary(await backup(database, file, overwrite))} to {file}.")
+
+    _run(work())
+
+
+def restore(
+    file: Path, replace: Annotated[bool, typer.Option("--replace", help="Discard what the database holds.")] = False
+) -> None:
+    """Load a backup into SQLite or PostgreSQL. Stop the server first."""
+
+    async def work() -> None:
+        from bot.ops.backup import restore
+
+        async with _database(create=True) as database:
+            contents = await restore(database, file, replace)
+        typer.echo(f"Restored {_summary(contents)} as of {contents.made}. Cards that were waiting have expired.")
+        if contents.unsent:
+            typer.echo(f"Messages that were waiting then, and will not be sent: {contents.unsent}.")
+
+    _run(work())
+
+
+def erase(email: str, yes: Annotated[bool, typer.Option("--yes", help="Erase without asking.")] = False) -> None:
+    """Show, then erase, all that is stored about one person."""
+
+    async def work() -> None:
+        from bot.ops.erase import erase, find
+
+        async with common.opened() as app:
+            found = await find(app.database, email)
+            typer.echo(f"{found.person.name} ({found.person.email}) is taken off the roster, with:")
+            typer.echo("\n".join(f"{number:8,}  {what}" for what, number in found.counts.items()))
+            if not common.agreed(yes, "Erase them? This cannot be undone."):
+                typer.echo("Nothing has been erased. Add --yes to erase it.")
+                return
+            # More may have been written while the question waited.
+            left = await erase(app, found if yes else await find(app.database, email))
+            typer.echo("\n".join(["Erased.", *left]))
+
+    _run(work())
+
+
+def _run(work: Coroutine[Any, Any, None]) -> None:
+    from bot.ops.storage import Stopped
+
+    try:
+        common.run(work)
+    except Stopped as stopped:
+        common.fail(str(stopped))
+
+
+@asynccontextmanager
+async def _database(create: bool = False) -> AsyncIterator["Database"]:
+    """As it is, with no migration."""
+    import sqlalchemy as sa
+
+    from bot import settings
+    from skills.database import Database
+
+    chosen = settings.load()
+    database = Database(chosen.database)
+    try:
+        if create and not chosen.database_url:
+            chosen.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+        yield database
+    except (OSError, sa.exc.DatabaseError) as error:
+        common.fail(f"The database cannot be opened ({type(error).__name__}). Check it with `deskhand doctor`.")
+    finally:
+        await database.close()
+
+
+def _summary(contents: "Contents") -> str:
+    rows = contents.rows
+    return f"{sum(rows.values()):,} rows (people: {rows['people']:,}, bookings: {rows['bookings']:,})"

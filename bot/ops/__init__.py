@@ -1,0 +1,1 @@
+"""What an admin runs now and then: the doctor, backups and erasure."""

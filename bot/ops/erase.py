@@ -1,0 +1,210 @@
+"""Erasing one person: their rows, and other people's text that names them."""
+
+import calendar
+import json
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import sqlalchemy as sa
+
+from bot.app import App
+from bot.cards import Reply
+from bot.ledger.tables import charges, spending
+from bot.ops.storage import UNFINISHED, Stopped, delete_workflows, snapshot, stream, workflows
+from bot.runs.tables import choices, journal, outbox, runs
+from skills.database import Database, Row, Session
+from skills.leave import notices
+from skills.leave.tables import adjustments, bookings
+from skills.people.names import fold
+from skills.people.tables import audit, people
+
+ERASED = "[erased]"
+_LASTING = (audit.c.what, bookings.c.reason, adjustments.c.reason)
+_ORDINARY = {name.lower() for name in (*calendar.month_name, *calendar.month_abbr, "will")}
+"""First names that are in too many requests to point at anyone."""
+
+
+class Names:
+    """The ways in which text names a person."""
+
+    def __init__(self, person: Row, others: Iterable[Row]) -> None:
+        forms = {unicodedata.normalize(form, person.name) for form in ("NFC", "NFD")}
+        names = [r"\s+".join(re.sub("['’]", "['’]?", re.escape(word)) for word in name.split()) for name in forms]
+        address = rf"(?<![.+-]){re.escape(person.email)}(?![.-]\w)"
+        ways = "|".join(filter(None, [address, *names, re.escape(person.chat_id or "")]))
+        self.exact = re.compile(rf"(?<!\w)(?:{ways})(?!\w)", re.IGNORECASE)
+        self._whole = f" {' '.join(fold(person.name))} "
+        own = set(person.words.split()).difference(_ORDINARY, *(other.words.split() for other in others))
+        self._words = {word + ending for word in own if len(word) > 2 for ending in ("", "s")}
+
+    def surely_in(self, value: Any) -> bool:
+        """By full name, address or Slack id."""
+        return any(map(self.exact.search, _strings(value)))
+
+    def maybe_in(self, value: Any) -> bool:
+        """Also as people type it: without accents, or by any word of the name that is nobody else's."""
+        words = fold(text := "\n".join(_strings(value)))
+        return self.surely_in(text) or self._whole in f" {' '.join(words)} " or not self._words.isdisjoint(words)
+
+
+def _strings(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list | tuple):
+        for part in value.items() if isinstance(value, dict) else value:
+            yield from _strings(part)
+
+
+@dataclass
+class Traces:
+    """All that there is to erase. Rows that refer to the person by key go with them, and are only counted."""
+
+    person: Row
+    names: Names
+    counts: dict[str, int] = field(default_factory=dict)
+    own_runs: set[str] = field(default_factory=set)
+    naming_runs: set[str] = field(default_factory=set)
+    choices: set[str] = field(default_factory=set)
+    workflows: set[str] = field(default_factory=set)
+    messages: list[Row] = field(default_factory=list)
+    lines: list[tuple[sa.Column[Any], int, str]] = field(default_factory=list)
+
+
+async def find(database: Database, email: str) -> Traces:
+    async with snapshot(database) as connection:
+        return await connection.run_sync(_find, email.strip().lower())
+
+
+def _find(connection: sa.Connection, email: str) -> Traces:
+    everyone = connection.execute(sa.select(people)).all()
+    if not (person := next((row for row in everyone if row.email == email), None)):
+        raise Stopped(f"Nobody on the roster has the address {email}.")
+    found = Traces(person, names := Names(person, (row for row in everyone if row is not person)))
+    journalled = {row.run_id for row in stream(connection, sa.select(journal)) if names.maybe_in(row.entry)}
+    claims = set()
+    for row in stream(connection, sa.select(runs.c.id, runs.c.person_id, runs.c.claimed_by, runs.c.run)):
+        if row.person_id == person.id or row.id in journalled or names.maybe_in(row.run):
+            (found.own_runs if row.person_id == person.id else found.naming_runs).add(row.id)
+            claims.add(row.claimed_by)
+    found.choices = {row.id for row in stream(connection, sa.select(choices)) if names.surely_in(row.arguments)}
+    texts = found.own_runs | found.naming_runs
+    for row in workflows(connection):
+        if row.id in texts or row.id in claims or names.maybe_in(json.loads(row.arguments)):
+            if row.status in UNFINISHED:
+                raise Stopped(
+                    "A request from or about them is still in hand. Let a running server finish it, then try again."
+                )
+            found.workflows.add(row.id)
+    found.messages = [
+        row
+        for row in stream(connection, sa.select(outbox).where(outbox.c.person_id.is_distinct_from(person.id)))
+        if row.id.rpartition("#")[0] in texts or names.maybe_in([row.channel, row.reply])
+    ]
+    for column in _LASTING:
+        others = sa.select(column.table.c.id, column).where(column.table.c.person_id.is_distinct_from(person.id))
+        found.lines += [(column, id, text) for id, text in stream(connection, others) if names.surely_in(text)]
+
+    def theirs(table: sa.Table) -> int:
+        return connection.scalar(sa.select(sa.func.count()).where(table.c.person_id == person.id)) or 0
+
+    found.counts = {
+        "Bookings": theirs(bookings),
+        "Balance adjustments": theirs(adjustments),
+        "Audit lines": theirs(audit),
+        "Runs": len(found.own_runs),
+        "Messages to them": theirs(outbox),
+        "Other people's runs that lose their text": len(found.naming_runs),
+        "Other people's messages that name them": len(found.messages),
+        "Other people's audit lines and reasons that lose the name": len(found.lines),
+        "Buttons": len(found.choices),
+        "Stored Slack events": len(found.workflows),
+        "Model charges that become anonymous": theirs(charges),
+        "Reports who move to their manager": sum(row.manager_id == person.id for row in everyone),
+    }
+    return found
+
+
+async def erase(app: App, found: Traces) -> list[str]:
+    """Gives what is left for the admin to do."""
+    await _forget_history(app, found)
+    at, id = app.workplace(), found.person.id
+    async with at.transaction():
+        db = at.db
+        assert db.connection
+        await _clean_messages(app, db, found)
+        await _each(db, journal.delete(), journal.c.run_id, found.naming_runs)
+        await _each(db, runs.update().values(run=None), runs.c.id, found.naming_runs)
+        await _each(db, choices.delete(), choices.c.id, found.choices)
+        await _each(db, spending.delete(), spending.c.budget, (f"run:{run}" for run in found.own_runs))
+        await db.run(spending.delete().where(spending.c.budget.startswith(f"person:{id}:")))
+        # A run's id holds the Slack channel that it came from.
+        await db.run(charges.update().where(charges.c.person_id == id).values(run_id=None))
+        await db.connection.run_sync(delete_workflows, found.workflows)
+        for column, row_id, text in found.lines:
+            line = column.table.update().where(column.table.c.id == row_id)
+            await db.run(line.values({column: found.names.exact.sub(ERASED, text)}))
+        for column in (bookings.c.filed_by, bookings.c.asked_id):
+            await db.run(bookings.update().where(column == id).values({column: None}))
+        above = sa.func.nullif(sa.literal(found.person.manager_id, sa.Integer), people.c.id)
+        await db.run(people.update().where(people.c.manager_id == id).values(manager_id=above))
+        await db.run(people.delete().where(people.c.id == id))
+        await notices.follow_up(at)
+        at.audit(None, "Erased one person's data")
+    left = (
+        [] if await _rewrite(app.database) else ["SQLite's log is in use, and holds old pages until the server stops."]
+    )
+    if not app.settings.redis_url:
+        left.append("If the server is running, restart it: it holds recent conversations in its memory.")
+    return [*left, "Earlier backups, sent emails and Slack's own copies of messages still name them."]
+
+
+async def _each(db: Session, statement: sa.Update | sa.Delete, column: sa.Column[Any], keys: Iterable[str]) -> None:
+    await db.many(statement.where(column == sa.bindparam("which")), [{"which": key} for key in keys])
+
+
+async def _clean_messages(app: App, db: Session, found: Traces) -> None:
+    """A message that somebody else has yet to get or to answer only loses the name."""
+    gone = []
+    for row in found.messages:
+        reply, this = Reply(**row.reply), outbox.update().where(outbox.c.id == row.id)
+        about_them = any(button.value in found.choices for button in reply.buttons)
+        if about_them and row.stamps:
+            await app.outbox.revise(db, row.id, Reply.saying("This request has been erased."))
+            await db.run(this.values(topic=None))
+        elif not about_them and row.person_id and (row.topic or row.due is not None):
+            reply.paragraphs = [found.names.exact.sub(ERASED, text) for text in reply.paragraphs]
+            await db.run(this.values(reply=reply.model_dump()))
+        else:
+            gone.append(row.id)
+    await _each(db, outbox.delete(), outbox.c.id, gone)
+
+
+async def _forget_history(app: App, found: Traces) -> None:
+    """Before the database, so that an erasure that Redis fails can be repeated."""
+    from redis import RedisError
+
+    if not app.settings.redis_url:
+        return
+    try:
+        await app.conversations.forget(found.person.id)
+        redis: Any = app.conversations.redis
+        async for key in redis.scan_iter("deskhand:turns:*"):
+            for turn in await redis.lrange(key, 0, -1):
+                if (said := json.loads(turn))[0] in found.naming_runs or found.names.maybe_in(said):
+                    await redis.lrem(key, 0, turn)
+    except (RedisError, OSError) as error:
+        raise Stopped(
+            f"Redis is not answering ({type(error).__name__}), so nothing has been erased. Start it and try again."
+        ) from None
+
+
+async def _rewrite(database: Database) -> bool:
+    """Leave no copy in SQLite's free space or its log. False if a reader kept the log from being emptied."""
+    if not database.is_sqlite:
+        return True
+    async with database.writer, database.connect() as connection:
+        await connection.exec_driver_sql("VACUUM")
+        return not (await connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")).scalar()
