@@ -1,0 +1,9 @@
+# For the HTTP transport and calendar feeds: route /slack/events and /calendar/ here from an Ingress with TLS.
+apiVersion: v1
+kind: Service
+metadata:
+  name: deskhand
+spec:
+  selector: { app.kubernetes.io/name: deskhand }
+  ports:
+    - { name: http, port: 80, targetPort: http }
