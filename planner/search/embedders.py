@@ -25,6 +25,7 @@ DOWNLOAD_WAIT_SECONDS = 5.0
 _WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 _MAX_TOKENS = 256
 _LOCAL_BATCH = 32
+_THREADS = 2
 # The API takes 8,192 tokens a text and 300,000 a request, and a token is at least one byte.
 _MAX_BYTES = 2_000
 _API_BATCH = 128
@@ -39,7 +40,7 @@ class Embedder(Protocol):
 
 
 class LocalEmbedder:
-    """A mean-pooled sentence model in ONNX form, from the Hugging Face hub or a folder, on one CPU thread."""
+    """A mean-pooled sentence model in ONNX form, from the Hugging Face hub or a folder, on two CPU threads."""
 
     def __init__(self, model: str = DEFAULT_MODEL) -> None:
         self._model = model
@@ -62,7 +63,7 @@ class LocalEmbedder:
                 raise TimeoutError(f"The embedding model {self._model} is still downloading.")
             await asyncio.sleep(0.01)
         model = loading.result()
-        return _joined([await asyncio.to_thread(model.embed, batch) for batch in _batches(texts, _LOCAL_BATCH)])
+        return _joined([await _on_threads(model, batch) for batch in _batches(texts, _LOCAL_BATCH)])
 
     def _start(self) -> Future[_Model]:
         if self._loading is None or (self._loading.done() and self._loading.exception()):
@@ -137,6 +138,16 @@ class _Model:
         feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         tokens: Vectors = self._session.run(None, {name: feed[name] for name in self._inputs})[0][0]
         return np.asarray(tokens.mean(axis=0))
+
+
+async def _on_threads(model: _Model, texts: list[str]) -> Vectors:
+    """Each thread takes whole texts, which are too short to be worth dividing."""
+    shares = [slice(first, None, _THREADS) for first in range(min(_THREADS, len(texts)))]
+    parts = await asyncio.gather(*(asyncio.to_thread(model.embed, texts[share]) for share in shares))
+    vectors = np.empty((len(texts), parts[0].shape[1]), dtype=np.float32)
+    for share, part in zip(shares, parts, strict=True):
+        vectors[share] = part
+    return vectors
 
 
 class OpenAIEmbedder:

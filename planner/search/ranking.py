@@ -11,7 +11,7 @@ import numpy as np
 
 from planner.search.catalogue import Catalogue, Meanings
 from planner.search.embedders import Vectors, unit
-from planner.search.text import clauses, phrases, terms
+from planner.search.text import clauses, commands, phrases, terms
 
 _KEYWORDS = 0.2  # what a keyword score of 1 is worth as a cosine
 _TEMPERATURE = 0.08  # a lead this large multiplies a function's share of a vote by e
@@ -19,8 +19,8 @@ _CONTEXT = 0.2  # how far a part's scores lean toward the whole goal's
 _BACKGROUND = 0.3  # how far a function is marked down for resembling any request at all
 _FEEDBACK, _LEADERS = 0.3, 3  # how far a function is marked up for resembling a part's leading functions
 _CONFIDENCE = 2.0  # how fast a vote grows with its best score, so that small talk counts for little
-_PHRASE_VOTE = 0.25
-_PARTS_WITH_PHRASES = 6  # phrases are added only up to this many parts, as each costs time to embed
+_COMMAND_VOTE, _PHRASE_VOTE = 0.5, 0.25
+_MOST_PARTS = 6  # commands and phrases are added only up to this many parts, as each costs time to embed
 
 
 @dataclass(frozen=True)
@@ -44,11 +44,14 @@ class Part:
 
 
 def split(goal: str, catalogue: Catalogue) -> list[Part]:
-    """A goal's clauses, then phrases such as `my team`, which often need a look-up that no verb asks for."""
+    """A goal's clauses, the commands that commas separate, then phrases such as `my team`, which need a look-up."""
     main = clauses(goal)
-    extra = dict.fromkeys(phrase for clause in main for phrase in phrases(clause) if catalogue.knows(phrase))
-    parts = [Part(clause, 1.0) for clause in main] + [Part(phrase, _PHRASE_VOTE) for phrase in extra]
-    return parts[: max(len(main), _PARTS_WITH_PHRASES)]
+    pieces = [command for clause in main for command in commands(clause)]
+    extra = dict.fromkeys(phrase for piece in pieces for phrase in phrases(piece) if catalogue.knows(phrase))
+    parts = [Part(clause, 1.0) for clause in main]
+    parts += [Part(piece, _COMMAND_VOTE) for piece in pieces if piece not in main]
+    parts += [Part(phrase, _PHRASE_VOTE) for phrase in extra]
+    return parts[: max(len(main), _MOST_PARTS)]
 
 
 def rank(

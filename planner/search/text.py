@@ -8,6 +8,7 @@ from Stemmer import Stemmer  # type: ignore[import-not-found]
 
 MAX_CLAUSES = 16
 _SHORT = 3
+_LEAST_TERMS = 3
 
 _STOP_WORDS = """
 a about additionally again all also am an and any are as at be because been being both but by can could d
@@ -38,6 +39,20 @@ def clauses(goal: str) -> list[str]:
     parts = list(dict.fromkeys(part.strip(", \t\r") for part in _CLAUSE_BREAK.split(goal) if terms(part))) or [goal]
     size = math.ceil(len(parts) / MAX_CLAUSES)
     return [" ".join(parts[start : start + size]) for start in range(0, len(parts), size)]
+
+
+def commands(clause: str) -> list[str]:
+    """A clause cut at each comma that seems to begin a new command, and not a name, a list's item or an aside."""
+    first, *pieces = clause.split(", ")
+    found = [first]
+    for piece in pieces:
+        word = piece.partition(" ")[0]
+        verb = word.islower() and terms(word) and not word.endswith("ing")
+        if verb and len(terms(piece)) >= _LEAST_TERMS and len(terms(found[-1])) >= _LEAST_TERMS:
+            found.append(piece)
+        else:
+            found[-1] += f", {piece}"
+    return found
 
 
 def phrases(clause: str) -> list[str]:
