@@ -32,7 +32,9 @@ async def call(arguments, context):
     return "ok"
 
 rows = map(json.loads, open({path!r}, encoding="utf-8"))
-extra = Skill("extra", [Function.from_schema(f"extra.{{r['name']}}", r["description"], "query", call, r["parameters"]) for r in rows])
+extra = Skill("extra")
+for row in rows:
+    extra.add(Function.from_schema("extra." + row["name"], row["description"], "query", call, row["parameters"]))
 """
 
 

@@ -71,6 +71,9 @@ def listing(items: Iterable[str], last: str = "and", most: int | None = None) ->
 
 def count(number: object, noun: str) -> str:
     """'1 day', '0.5 days', '1,200 tokens'."""
+    return f"{figure(number)} {noun}{'' if number == 1 else 's'}"
+
+
+def figure(number: object) -> str:
     digits = f"{number:,}"
-    digits = digits.rstrip("0").rstrip(".") if "." in digits else digits
-    return f"{digits} {noun}{'' if number == 1 else 's'}"
+    return digits.rstrip("0").rstrip(".") if "." in digits else digits

@@ -70,8 +70,8 @@ async def test_d5_only_unused_carry_over_expires(open_office, tmp_path):
 
 
 async def test_d6_a_mid_year_starters_allowance(office):
-    assert "10 days left of 10 days" in (await office.run("Helen", "leave.balance('Noah')")).reply
-    assert "20 days left of 20 days" in (await office.run("Helen", "leave.balance('Noah', 2028)")).reply
+    assert "10 days left of 10 for" in (await office.run("Helen", "leave.balance('Noah')")).reply
+    assert "20 days left of 20 for" in (await office.run("Helen", "leave.balance('Noah', 2028)")).reply
 
 
 @pytest.mark.parametrize(("name", "days", "remaining"), [("Will", 6, 9), ("Zoë", 8, 12)])

@@ -326,7 +326,7 @@ async def test_the_home_tab_and_its_form_work_with_the_planner_off(open_live, mo
 
     await slack.click(user("Priya"), await home("Priya", "Tue 8 Jun"), "Approve", nth=1)
     await slack.seen(user("Liam"), "Priya Raman approved")
-    await slack.click(user("Liam"), await home("Liam", "0 days pending"), "Cancel leave", nth=1)
+    await slack.click(user("Liam"), await home("Liam", ", 0 pending"), "Cancel leave", nth=1)
     await live.press("Liam", await slack.seen(user("Liam"), "Here is what I'll do"), "Confirm", "Done.")
     assert await live.leave("Liam", ["cancelled"]) == [("annual", "2027-06-08", "2027-06-08", "pm", "cancelled")]
     assert "100% with no model" in (await home("Tom", "Usage")).plain

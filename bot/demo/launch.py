@@ -1,5 +1,6 @@
 """The demo: the real server against the stand-in Slack and a loopback mail server, on throwaway data."""
 
+import re
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
@@ -15,7 +16,7 @@ from bot.app import App
 from bot.demo import example
 from bot.demo.mailbox import Mailbox
 from bot.demo.page import Persona, page
-from bot.demo.standin import Slack
+from bot.demo.standin import Message, Slack
 from bot.runs.records import Record
 from bot.runs.tables import runs
 from bot.server import listen, serving
@@ -75,7 +76,7 @@ async def demonstration(port: int) -> AsyncIterator[Demonstration]:
             slack,
             mailbox,
             people=_personas(),
-            runs=partial(_runs, app),
+            runs=partial(_runs, app, {}),
             today=f"{today:%A} {today.day} {today:%B %Y}",
             model=chosen.model,
         )
@@ -92,15 +93,19 @@ async def walk_through(demo: Demonstration) -> AsyncIterator[str]:
     yield f"Priya: {example.MAIN_JOB}"
     asked = await slack.say(priya, example.MAIN_JOB)
     card = await slack.seen(priya, "model call", after=asked, timeout=120)
-    yield f"Deskhand: {card.plain}"
+    yield _said(card)
     if "Confirm" in card.buttons:
         yield "Priya presses Confirm."
         await slack.click(priya, card, "Confirm")
         await slack.until(lambda: not card.buttons and "Working on it" not in card.plain, timeout=60)
-        yield f"Deskhand: {card.plain}"
+        yield _said(card)
     for mail in demo.mailbox.mails:
         headers = [f"{name}: {mail.message[name]}" for name in ("From", "To", "Reply-To", "Subject")]
         yield "\n".join(["In the mailbox:", *headers, "", *mail.message.get_content().splitlines()])
+
+
+def _said(message: Message) -> str:
+    return f"Deskhand: {re.sub(r'^[*](.*)[*]', lambda bold: bold[1], message.plain)}"
 
 
 def _personas() -> list[Persona]:
@@ -109,11 +114,17 @@ def _personas() -> list[Persona]:
     return [Persona(roster[name]["slack_id"], title, suggestions) for name, (title, suggestions) in everyone.items()]
 
 
-async def _runs(app: App) -> list[dict[str, Any]]:
+async def _runs(app: App, offers: dict[str, list[str]]) -> list[dict[str, Any]]:
+    """For the inspector. `offers` keeps what a model would have been offered where the phrasebook planned."""
+    shown = []
     query = sa.select(runs, people.c.chat_id).join(people).order_by(runs.c.asked.desc()).limit(30)
-    return [
-        {"id": row.id, "user": row.chat_id, "plan": run.plan, "cost": str(run.usage)}
-        | run.model_dump(include={"goal", "planned_by", "offered", "outcome"})
-        for row in await app.database.session().all(query)
-        if (record := Record.read(row)) and (run := record.run)
-    ]
+    for row in await app.database.session().all(query):
+        if record := Record.read(row):
+            run = record.run
+            if run.planned_by == "phrasebook" and row.id not in offers:
+                at = await app.workplace_for((await app.workplace().roster.by_id([row.person_id]))[row.person_id], None)
+                offers[row.id] = [offer.function.name for offer in await app.planner.offer(run.goal, at)]
+            about = {"id": row.id, "user": row.chat_id, "plan": run.plan, "cost": str(run.usage)}
+            about |= {"offered": offers.get(row.id, run.offered)}
+            shown.append(about | run.model_dump(include={"goal", "planned_by", "outcome"}))
+    return shown

@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import Field
 
 from planner import Refuse, Result, Results, Text
-from planner.text import MODEL, count, lines, listing
+from planner.text import MODEL, count, figure, lines, listing
 from skills.arguments import ME, When, Who
 from skills.dates import Period, Span
 from skills.leave import filing, store
@@ -78,8 +78,8 @@ async def balance(at: Workplace, person: Person = ME, year: int | None = None) -
     found, year, readers = await _statement(at, person, year)
     policy, whole = at.config(Policy), found.left + found.taken + found.pending
     text = (
-        f"{count(found.left, 'day')} left of {count(whole, 'day')} for {policy.year_name(year)}: "
-        f"{count(found.taken, 'day')} taken or approved, {count(found.pending, 'day')} pending."
+        f"{count(found.left, 'day')} left of {figure(whole)} for {policy.year_name(year)} "
+        f"({figure(found.taken)} taken or approved, {figure(found.pending)} pending)."
     )
     if found.expiring and (expiry := policy.expiry(year)):
         text += f" {count(found.expiring, 'carried day')} must be taken by {at.dates(expiry)}."

@@ -101,7 +101,7 @@ def skipped(reasons: Sequence[tuple[Person, str]], readers: Callable[[Person], s
     found = []
     for (reason, private), group in groups.items():
         names = listing(person.name for person in group)
-        full = f"Skipped: {names} {reason}." if len(group) == 1 else f"Skipped: {names} (each {reason})."
+        full = f"Skipped: {names} {reason}." if len(group) == 1 else f"Skipped: {names}. Each {reason}."
         allowed = set.intersection(*map(readers, group))
         found.append(Text.private(full, allowed, f"Skipped: {names}.") if private else Text(full))
     return found

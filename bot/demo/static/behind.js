@@ -13,11 +13,11 @@ const highlight = (plan) =>
 function drawRun(run, names) {
   const facts = [names[run.user] ?? run.user, run.planned_by && `planned by the ${run.planned_by}`];
   return h("article.run", { "aria-label": `Request: ${run.goal}` },
-    h("header", {}, h("small", {}, facts.filter(Boolean).join(" · ")), run.outcome && h("span.outcome", {}, run.outcome)),
+    h("header", {}, h("small", {}, facts.filter(Boolean).join(" · ")), run.outcome && h("span.outcome", {}, run.outcome.replaceAll("_", " "))),
     h("h3", {}, run.goal),
     run.plan && h("pre.plan", {}, highlight(run.plan.trim())),
     run.offered?.length > 0 && h("details", {},
-      h("summary", {}, `${count(run.offered.length, "function")} offered`),
+      h("summary", {}, `${count(run.offered.length, "function")} ${run.planned_by === "model" ? "offered" : "a model would be offered"}`),
       h("ul.offered", {}, run.offered.map((name) => h("li", {}, name)))),
     run.cost && h("p.cost", {}, run.cost));
 }
