@@ -1,15 +1,22 @@
+import asyncio
 import json
 import re
 import shutil
+from datetime import timedelta
 from pathlib import Path
 
+import aiohttp
 import pytest
 
 from bot.demo import example
 from bot.ops.checks import SCOPES
+from bot.ops.storage import snapshot, workflows
+from bot.runs import queues
 from bot.settings import load
+from skills.database import Database
+from tests.conftest import free_port
 from tests.support import MAIN_PLAN, Live, user
-from tests.test_settings import ROOT, configure  # noqa: F401
+from tests.test_settings import MARK, ROOT, configure, start  # noqa: F401
 
 SOCKET, HTTP = (json.loads((ROOT / f"deploy/slack-{name}.json").read_text()) for name in ("socket", "http"))
 GRANTED = SOCKET["oauth_config"]["scopes"]["bot"]
@@ -73,3 +80,50 @@ def test_the_example_settings_load(configure, uncommented):  # noqa: F811
     assert {bool(part) for part in (chosen.model, chosen.morning_posts, chosen.servers())} == {uncommented}
     shutil.copy(ROOT / "deploy/kubernetes/settings.toml", "deskhand.toml")
     assert load().keep_text_days == 30
+
+
+async def test_sigterm_lets_the_work_in_hand_finish_and_logs_hold_no_text(stack, office, model, tmp_path):
+    slack, asked = await stack.enter_async_context(example.workspace()), asyncio.Event()
+    given = {"SLACK_BOT_TOKEN": slack.bot_token, "SLACK_APP_TOKEN": slack.app_token, "OPENAI_BASE_URL": model.url}
+    given |= {"DESKHAND_SLACK_API_URL": slack.api_url, "DESKHAND_MODEL": "m", "DESKHAND_LOG_LEVEL": "debug"}
+    given |= {"DESKHAND_DATA_DIR": str(office.app.settings.data_dir), "DESKHAND_PORT": "0"}
+    server = await start(tmp_path, "serve", DESKHAND_PLANNER__PHRASEBOOK="0", **given)
+    stack.callback(lambda: server.returncode is None and server.kill())
+    lines = []
+    while not lines or lines[-1]["event"] != "ready":
+        lines.append(json.loads(await server.stdout.readline()))
+    await slack.connected()
+    model.delay, model.replies = 1, [lambda _: asked.set() or "leave.balance()"]
+    said = await slack.say(user("Liam"), f"my balance, {MARK}")
+    await asked.wait()
+    server.terminate()
+    lines += map(json.loads, (await server.communicate())[0].splitlines())
+    assert server.returncode == 0
+    assert "days left" in slack.messages(said.channel)[-1].plain
+    assert [line["run"] for line in lines if line["event"] == "run"] == [f"{said.channel}:{said.ts}"]
+    assert not any(secret in str(lines) for secret in (MARK, slack.bot_token, slack.app_token))
+
+
+async def test_without_its_database_it_is_alive_but_not_ready(live, monkeypatch):
+    async def statuses():
+        async with aiohttp.ClientSession(live.url) as session:
+            return [(await session.get(path)).status for path in ("/healthz", "/readyz")]
+
+    with monkeypatch.context() as patch:
+        patch.setattr(live.app, "database", Database(f"postgresql://u@127.0.0.1:{free_port()}/d"))
+        assert await statuses() == [200, 503]
+    assert await statuses() == [200, 200]
+
+
+async def test_finished_workflows_are_purged(open_live, database_url, monkeypatch):
+    async def kept():
+        await live.server.jobs.handle("upkeep", {"kind": "upkeep"})
+        async with snapshot(live.app.database) as connection:
+            return MARK in await connection.run_sync(lambda sync: str(list(workflows(sync))))
+
+    live = await open_live(database_url=database_url)
+    await live.ask("Liam", MARK, "leave.balance()")
+    await live.settled()
+    assert await kept()
+    monkeypatch.setattr(queues, "_KEPT", timedelta(seconds=-1))
+    assert not await kept()

@@ -14,14 +14,19 @@ OURS = ("DESKHAND_", "SLACK_", "OPENAI_", "OTEL_")
 MARK = "s3cr3tMARK"
 
 
-async def deskhand(folder, *arguments, **variables):
-    """Run the command with only these settings. Gives its status and all that it printed."""
+async def start(folder, *arguments, **variables):
+    """The command's process, with only these settings."""
     env = {name: value for name, value in os.environ.items() if not name.startswith(OURS)}
     env |= {"PYTHONPATH": str(ROOT), "DESKHAND_DATA_DIR": str(folder / "data"), "DESKHAND_EMBEDDINGS": "none"}
     streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    process = await asyncio.create_subprocess_exec(
+    return await asyncio.create_subprocess_exec(
         sys.executable, "-m", "bot", *arguments, cwd=folder, env=env | variables, **streams
     )
+
+
+async def deskhand(folder, *arguments, **variables):
+    """Gives the command's status and all that it printed."""
+    process = await start(folder, *arguments, **variables)
     try:
         said = (await process.communicate())[0].decode()
     finally:
