@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from planner.context import Context
-from planner.functions import Catalog, Function
+from planner.functions import Catalog
 from planner.phrasebook import english
 from planner.phrasebook.followups import follow
 from planner.phrasebook.message import Call, Message
@@ -57,32 +57,34 @@ class Phrasebook:
     async def _understand(
         self, goal: str, history: Sequence[Turn], context: Context, barred: Collection[str]
     ) -> list[Call]:
-        senses = [sense for sense in self._senses if sense.function.name not in barred]
-        message = await self._read(goal, senses, context)
+        words = await self._words(goal)
+        texts = {word.text for word in words}
+        senses = [sense for sense in self._senses if sense.function.name not in barred and sense.could_match(texts)]
+        message = await Message.read(goal, words, senses, context)
         reader = Reader(message, senses, self._verbs)
         calls = reader.by_keywords()
-        if history and (not calls or _may_continue(message, calls, history[-1])):
+        if history and (not calls or _may_continue(message, calls[0], history[-1])):
             before = await self._recall(history, context, barred)
-            if not calls:
-                calls = before and follow(message, before, history[-1], self.catalog.functions)
-            elif not _stands_apart(calls[0], before, history[-1]):
+            if before and not calls:
+                answer = await Message.read(goal, words, before, context)
+                calls = follow(answer, before, history[-1], self.catalog.functions)
+            elif calls and not _stands_apart(calls[0], before, history[-1]):
                 raise NotUnderstood("I'm not sure how that goes with your last message. Please say it in full.")
         if calls := calls or await reader.by_meaning(self.memory):
             return calls
         part = " ".join(reader.unplaced().split())
         raise NotUnderstood(f"I didn't understand “{part[:_SHOWN]}{'…' if part[_SHOWN:] else ''}”.")
 
-    async def _read(self, goal: str, senses: Sequence[Sense], context: Context) -> Message:
-        if not senses or not 0 < len(english.split(await _unquoted(goal))) <= MAX_WORDS:
+    async def _words(self, goal: str) -> list[english.Word]:
+        """The words of a message, with slips of the finger mended."""
+        if not self._senses or not 0 < len(english.split(await _unquoted(goal))) <= MAX_WORDS:
             raise NotUnderstood("I didn't understand that.")
-        words = [
+        return [
             replace(word, text=self._slips[word.text])
             if word.text in self._slips and english.stem(word.text) not in self._stems
             else word
             for word in english.split(goal)
         ]
-        finds = dict.fromkeys(kind.find for sense in senses for kind in sense.types.values() if kind.find)
-        return Message(goal, words, {find: await find(goal, context) for find in finds}, context)
 
     async def _recall(self, history: Sequence[Turn], context: Context, barred: Collection[str]) -> list[Call] | None:
         """The last turn, read again. None if its plan did something else, as a model's may have."""
@@ -91,8 +93,7 @@ class Phrasebook:
             calls = await self._understand(last.goal, earlier, context, barred)
         except NotUnderstood:
             return None
-        functions: Collection[str | Function] = self.catalog.functions
-        planned = any(name in functions for name in _CALLED.findall(await _unquoted(last.plan or "")))
+        planned = any(name in self.catalog.functions for name in _CALLED.findall(await _unquoted(last.plan or "")))
         return None if planned and last.plan != write(calls) else calls
 
 
@@ -102,10 +103,10 @@ async def _unquoted(text: str) -> str:
     return text
 
 
-def _may_continue(message: Message, calls: Sequence[Call], last: Turn) -> bool:
+def _may_continue(message: Message, call: Call, last: Turn) -> bool:
     """Whether an action that reads well alone could also be an answer, an addition or a correction."""
-    linked = message.words[0].text in english.CONTINUING or message.words[-1].text in english.CONTINUING
-    return calls[0].acts and not calls[0].names_someone and (bool(last.question) or linked)
+    linked = not english.CONTINUING.isdisjoint((message.words[0].text, message.words[-1].text))
+    return call.acts and not call.names_someone and (bool(last.question) or linked)
 
 
 def _stands_apart(call: Call, before: Sequence[Call] | None, last: Turn) -> bool:
@@ -113,9 +114,11 @@ def _stands_apart(call: Call, before: Sequence[Call] | None, last: Turn) -> bool
     if not before:
         return not call.fragment and not last.question
     same = [one for one in before if one.function is call.function]
-    if any(one.names_someone for one in same):
-        return False
-    implied = all(
-        call.arguments.get(k) == v for one in same for k, v in one.arguments.items() if v != '""' and k not in call.said
+    dropped = (
+        one.arguments[name] != call.arguments.get(name) for one in same for name in one.arguments.keys() - call.said
     )
-    return implied and (bool(same) or not call.fragment or not last.question)
+    if any(dropped):
+        return False
+    if last.question:
+        return bool(same) or not call.fragment
+    return not (call.fragment and any(one.acts for one in before))

@@ -1,16 +1,16 @@
 """Matching a clause to an action. Every word has to be accounted for."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
-from planner.phrasebook.english import BREAKS, FILLER, LINKS, SELF, Word
+from planner.phrasebook.english import AUXILIARIES, BREAKS, FILLER, LINKS, LOOSE, SELF, Word
 from planner.phrasebook.message import Message, Reading, Value
 from planner.phrasebook.senses import Element, Pattern, Sense, bound
 
 
 def matches(message: Message, sense: Sense, start: int, end: int) -> Iterator[tuple[Pattern, dict[str, str]]]:
     """Each phrasing that the clause fits, with the values for its slots."""
-    words = message.words
-    if any(word.text == "?" for word in words[start:end]) and not any(word.requests for word in words[:end]):
+    if _asks(message.words, start, end):
         return
 
     def known(word: Word) -> bool:
@@ -21,6 +21,21 @@ def matches(message: Message, sense: Sense, start: int, end: int) -> Iterator[tu
             for places in _align(sense, pattern.elements, reading, 0, first=True):
                 if (filled := _account(message, sense, pattern, reading, places)) is not None:
                     yield pattern, filled
+
+
+def _asks(words: Sequence[Word], start: int, end: int) -> bool:
+    """Whether the clause is a question or a remark, where a request would be "can you ...?"."""
+    clause = words[start:end]
+    if any(word.courtesy == "enquiry" for word in clause):
+        return True
+    if any(one.text in AUXILIARIES and two.text == "i" and not one.idle for one, two in pairwise(clause)):
+        return True
+    requested = False
+    for number, word in enumerate(words[:end]):
+        if word.text == "?" and number >= start and not requested and words[number - 1].text != "?":
+            return True
+        requested = word.courtesy == "request" or (requested and word.text not in (".", "?", "!"))
+    return False
 
 
 def _align(
@@ -50,11 +65,14 @@ def _account(
     """The values, if all that the phrasing does not cover is harmless."""
     rest = [(at, item) for at, item in enumerate(reading) if at not in places]
     values = [(at, item) for at, item in rest if isinstance(item, Value)]
+    one_kind = len({value.find for _, value in values}) == 1  # "Friday off and Monday unpaid" is two requests.
     others = any(kind.placed and kind.lookups for kind in sense.types.values())
     for at, word in rest:
         if isinstance(word, Word):
             joins = any(one.find is two.find and a < at < b for a, one in values for b, two in values)
-            if bound(word.text) or (word.text in BREAKS - FILLER and not joins):
+            if bound(word.text) or (word.text in BREAKS - FILLER and not (joins and one_kind)):
+                return None
+            if word.text not in LOOSE | BREAKS and not _in_company(sense, reading, at):
                 return None
             if word.text in SELF and (others or (word.text == "my" and pattern.phrasing.fragment)):
                 return None
@@ -64,3 +82,13 @@ def _account(
         if isinstance(value := reading[at], Value):
             filled[element.slot] = value.found.source
     return filled if pattern.slots <= filled.keys() else None
+
+
+def _in_company(sense: Sense, reading: Reading, at: int) -> bool:
+    """Whether a word has the neighbour that it has in some phrasing: "time" belongs in "time off" alone."""
+    words = {n: item.text for n, item in enumerate(reading) if isinstance(item, Word) and item.text not in LOOSE}
+    previous = next((words[n] for n in reversed(words) if n < at), "")
+    following = next((words[n] for n in words if n > at), "")
+    if words[at] == previous:  # "Monday off and Friday off"
+        return True
+    return (words[at], following) in sense.before or (previous, words[at]) in sense.after

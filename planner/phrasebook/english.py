@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import groupby
+from typing import Literal
 
 from planner.search.text import terms
 
@@ -16,6 +18,7 @@ FILLER = _set("a an the please thanks just hi hello hey sorry so also too btw qu
 LINKS = _set("for on as of")
 """Harmless, except that they tie a slot to its place."""
 SELF = _set("i me my myself")
+LOOSE = LINKS | SELF | {"'s"}
 BREAKS = _set(", . ! ? ; - and then plus")
 """A clause can end at one of these."""
 CONTINUING = _set("and also then plus sorry too")
@@ -31,23 +34,31 @@ ASKING = (
     | SELF
     | _set("""what which that this there here it 's to in at with about by from up any some
     all we our us you your tell show give list see check know find look get got let want need like would could
-    currently right now still yet already exactly again whether and ok okay quick question wondering remind""")
+    currently right now still yet already exactly again whether ok okay quick question wondering remind""")
 )
 """Harmless in a question."""
 CORRECTING = _set("meant mean actually instead make change correction oops argh no wait rather")
-FOLLOWING = FILLER | LINKS | _set("i it that is and what how about ok okay oh ah um then in to one do yes")
+FOLLOWING = FILLER | LINKS | _set("i it that is and what how about ok okay oh ah um then one yes")
 """What a follow-up may hold besides its value."""
 
-_REQUESTS = """please, can you, could you, would you, will you, can i, could i, may i, can i have, could i have, may i have,
-    can i please have, could i please have, can we, could we, is it ok if i, is it ok to, is it ok for me to, ok if i,
-    ok to, would it be ok if i, would it be ok to, is it possible to, would it be possible to, any chance i can,
-    any chance i could, any chance of, any chance i can have, any chance i could have, mind if i, do you mind if i"""
-_COURTESIES = """i would like, i would like to, i would like you to, would like, would like to, i would love, i want,
-    i want to, i want you to, i need, i need to, i need you to, i will need, i will need to, need to, want to, i wish to,
-    i am going to, let us, go ahead and, help me, thank you, many thanks, thanks a lot, thanks in advance, as well,
-    good morning, good afternoon, hi there, hey there, heads up, fyi, if possible, if that is ok, if you can,
-    after that, afterwards, once done, when done, once that is done, when that is done, when you are done, deskhand,
-    tell me if, know if, see if, check if, or not yet"""
+_REQUESTS = """
+please, can you, could you, would you, will you, can i, could i, may i, can i have, could i have, may i have, can i
+please have, could i please have, can we, could we, is it ok if i, is it ok to, is it ok for me to, ok if i, ok to,
+would it be ok if i, would it be ok to, is it possible to, would it be possible to, any chance i can, any chance i
+could, any chance of, any chance i can have, any chance i could have, i was wondering if i could, was wondering if i
+could, i was wondering if i could have, would i be able to, am i able to, am i ok to, mind if i, do you mind if i
+"""
+_COURTESIES = """
+i would like, i would like to, i would like you to, would like, would like to, i would love, i want, i want to, i want
+you to, i need, i need to, i need you to, i will need, i will need to, need to, want to, i wish to, i am going to, going
+to, i am planning to, i plan to, planning to, i am hoping to, hoping to, i was hoping to, i am looking to, looking to,
+regards, best regards, kind regards, i would like to have, i want to have, i need to have, let us, go ahead and, help
+me, thank you, many thanks, thanks a lot, thanks in advance, as well, good morning, good afternoon, hi there, hey there,
+heads up, fyi, if possible, if that is ok, if you can, after that, afterwards, once done, when done, once that is done,
+when that is done, when you are done, once you are done, once it is done, when it is done, after that is done, following
+that, after which, and finally, be sure to, make sure to, make sure you, deskhand, i would like you, if i may ask
+"""
+_ENQUIRIES = """tell me if, know if, see if, check if, thanks for, thank you for, many thanks for, sorry for"""
 _SPELLINGS = {
     "please": "pls plz plse kindly",
     "thanks": "thx ty cheers ta tia",
@@ -56,10 +67,14 @@ _SPELLINGS = {
     "you": "u",
     "and": "n & +",
     "-": "– —",
+    "then": "-> →",
     ".": "… \n",
     "how": "hw",
     "year": "yr",
     "email": "e-mail",
+    "time off": "time-off timeoff",
+    "day off": "day-off dayoff",
+    "heads up": "heads-up",
     "i am": "i'm im",
     "i have": "i've ive",
     "i would": "i'd id",
@@ -75,7 +90,12 @@ _SPELLINGS = {
     **{f"{word} is": f"{word}'s {word}s" for word in ("who", "what", "when", "where", "how", "that", "there", "it")},
 }
 _SPELLED = {spelling: words.split() for words, spellings in _SPELLINGS.items() for spelling in spellings.split(" ")}
-_TOKEN = re.compile(r"\{\w+\}|<[^<>\s]+>|\be-mail\b|\b[a-z]/[a-z]\b|\w+(?:'\w+)?|'s\b|\S|\n", re.IGNORECASE)
+_TOKEN = re.compile(
+    r"\{\w+\}|<[^<>\s]+>|->|\b(?:e-mail|\w+-(?:off|up))\b|\b[a-z]/[a-z]\b|\w+(?:'\w+)?|'s\b|\S|\n", re.IGNORECASE
+)
+
+
+Courtesy = Literal["plain", "request", "enquiry"]
 
 
 @dataclass(frozen=True)
@@ -83,19 +103,20 @@ class Word:
     text: str
     start: int
     end: int
-    idle: bool = False
-    """Part of a courtesy."""
-    requests: bool = False
-    """Part of a courtesy that makes a question a request."""
+    courtesy: Courtesy | None = None
+    """The kind of set phrase that it is part of. A request turns a question into an order; an enquiry is never one."""
+
+    @property
+    def idle(self) -> bool:
+        return self.courtesy is not None
 
 
-def _phrases(text: str) -> set[tuple[str, ...]]:
-    return {tuple(phrase.split()) for phrase in text.split(",")}
+def _phrases(text: str, kind: Courtesy) -> dict[tuple[str, ...], Courtesy]:
+    return {tuple(phrase.split()): kind for phrase in text.split(",")}
 
 
-_REQUESTING = _phrases(_REQUESTS)
-_IDLE = _REQUESTING | _phrases(_COURTESIES)
-_LONGEST = max(map(len, _IDLE))
+_IDLE = _phrases(_COURTESIES, "plain") | _phrases(_REQUESTS, "request") | _phrases(_ENQUIRIES, "enquiry")
+_LONGEST_FIRST = {first: list(group) for first, group in groupby(sorted(_IDLE, reverse=True), lambda words: words[0])}
 
 
 def split(text: str) -> list[Word]:
@@ -109,9 +130,9 @@ def split(text: str) -> list[Word]:
             words += [Word(part, start, end) for part in _SPELLED.get(word, [word])]
     texts, at = tuple(word.text for word in words), 0
     while at < len(words):
-        phrase = next((texts[at : at + n] for n in range(_LONGEST, 0, -1) if texts[at : at + n] in _IDLE), ())
+        phrase = next((one for one in _LONGEST_FIRST.get(texts[at], ()) if texts[at : at + len(one)] == one), ())
         for index in range(at, at + len(phrase)):
-            words[index] = replace(words[index], idle=True, requests=phrase in _REQUESTING)
+            words[index] = replace(words[index], courtesy=_IDLE[phrase])
         at += len(phrase) or 1
     return words
 

@@ -15,8 +15,8 @@ def follow(message: Message, calls: Sequence[Call], last: Turn, functions: Mappi
     acts = any(call.acts for call in calls)
     for value, others in _lone_values(message):
         corrects = not others.isdisjoint(CORRECTING)
-        adds = not others.isdisjoint({"and", "also", "too", "about"}) and not corrects
-        if acts and ((last.outcome != "asked" and not corrects) or (adds and "about" not in others)):
+        adds, wonders = not others.isdisjoint({"and", "also", "too"}), "is" in others and "?" in others
+        if acts and (adds or wonders or not (corrects or last.outcome == "asked")):
             continue
         for number, call in enumerate(calls):
             for name, kind in call.types.items():

@@ -1,6 +1,6 @@
 """A message with the values found in it, and the ways to read a stretch of it."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from planner.arguments import ArgumentType, Find, Found
@@ -34,6 +34,7 @@ class Call:
     said: frozenset[str] = field(default=frozenset(), compare=False)
     """The arguments that the message itself gave."""
     fragment: bool = field(default=False, compare=False)
+    """An action with no verb, or a query that was matched on few words."""
 
     @property
     def acts(self) -> bool:
@@ -58,6 +59,12 @@ class Message:
                     self.values.setdefault(inside[0], []).append(Value(one, find, inside[-1] + 1))
                     self.valued.update(words[n].start for n in inside)
 
+    @classmethod
+    async def read(cls, text: str, words: list[Word], takers: Iterable[Sense | Call], context: Context) -> "Message":
+        """Look for the kinds of value that these take."""
+        finds = dict.fromkeys(kind.find for taker in takers for kind in taker.types.values() if kind.find)
+        return cls(text, words, {find: await find(text, context) for find in finds}, context)
+
     def quote(self, start: int, end: int) -> str:
         return self.text[self.words[start].start : self.words[end - 1].end]
 
@@ -69,7 +76,8 @@ class Message:
     def readings(self, sense: Sense, start: int, end: int, allows: Callable[[Word], bool]) -> Iterator[Reading]:
         """Each way to take the stretch as the sense's values and allowed words, leaving out what is harmless."""
         texts = tuple(word.text for word in self.words[:end])
-        if any(f" {run} " in f" {' '.join(texts[start:])} " for run in sense.function.idiom.never):
+        clause = f" {' '.join(texts[start:])} "
+        if any(f" {run} " in clause for run in sense.function.idiom.never):
             return
         finds = {kind.find for kind in sense.types.values()}
         paths: list[tuple[int, Reading]] = [(start, ())]

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from planner.phrasebook.english import ASKING, AUXILIARIES, BREAKS, FILLER, HEDGES, Word, stem
 from planner.phrasebook.message import Message, Reading, Value
@@ -23,14 +24,23 @@ class Candidate:
     filled: dict[str, str]
     reading: Reading
     strangers: int
+    asks: bool
+    """It has a question mark, or a phrase such as "check if"."""
 
     def holds(self, pattern: Pattern) -> bool:
         """Whether the clause has the phrasing's slots and key words."""
-        words = [item.text for item in self.reading if isinstance(item, Word)]
-        stems, opener = set(map(stem, words)), self.reading[0]
-        if pattern.inverted and not (isinstance(opener, Word) and opener.text in AUXILIARIES):
+        opener = self.reading[0]
+        if pattern.inverted and not self.asks and not (isinstance(opener, Word) and opener.text in AUXILIARIES):
             return False
-        return self.fills(pattern) and all(not element.words.isdisjoint(stems) for element in pattern.elements)
+        return all(not element.words.isdisjoint(self.stems) for element in pattern.elements) and self.fills(pattern)
+
+    @cached_property
+    def stems(self) -> set[str]:
+        return {stem(item.text) for item in self.reading if isinstance(item, Word)}
+
+    @property
+    def certain(self) -> bool:
+        return not self.strangers and any(self.holds(one) and not one.terse for one in self.sense.patterns)
 
     def fills(self, pattern: Pattern) -> bool:
         guesses = {item.found.source for item in self.reading if isinstance(item, Value) and item.found.guess}
@@ -47,12 +57,25 @@ def candidates(message: Message, sense: Sense, start: int, end: int, verbs: Coll
         telling = word.text in HEDGES or word.text in verbs or word.text in BREAKS or word.start in message.valued
         return known(word) or (word.text.isalpha() and not telling)
 
+    asks = any(word.text == "?" or word.courtesy == "enquiry" for word in message.words[start:end])
     for reading in message.readings(sense, start, end, passable):
         strangers = sum(isinstance(item, Word) and not known(item) for item in reading)
-        if reading and strangers <= _MAX_STRANGERS:
+        if reading and strangers <= _MAX_STRANGERS and not _commands(sense, reading, verbs):
             filled = message.fill(sense, [item for item in reading if isinstance(item, Value)])
             if filled is not None:
-                yield Candidate(sense, filled, reading, strangers)
+                yield Candidate(sense, filled, reading, strangers, asks)
+
+
+def _commands(sense: Sense, reading: Reading, verbs: Collection[str]) -> bool:
+    """Whether some part of the clause opens with an action's verb, other than as in "tell me" or "request status"."""
+    texts = [item.text if isinstance(item, Word) else "" for item in reading]
+    for before, word, after in zip([",", *texts], texts, [*texts[1:], ""], strict=False):
+        asks = (word in ASKING and after) or any(
+            one.phrasing.text.startswith(f"{word} {after or '{'}") for one in sense.patterns
+        )
+        if before in BREAKS and word in verbs and not asks:
+            return True
+    return False
 
 
 def by_keywords(found: Sequence[Candidate]) -> Candidate | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 
 from planner.functions import Previous
@@ -61,7 +62,7 @@ class Reader:
             if start < middle < end and middle + 1 not in self._ends and self.message.words[end - 1].text != "?":
                 found = self._actions(start, middle, True)
                 if len(found) == 1 and _chained(found[0]) and (query := self._query(middle, end)):
-                    return [query, found[0]]
+                    return [replace(query, fragment=False), found[0]]
         return None
 
     def _actions(self, start: int, end: int, follows: bool) -> list[Call]:
@@ -77,7 +78,7 @@ class Reader:
 
     def _query(self, start: int, end: int) -> Call | None:
         best = queries.by_keywords(self._candidates(start, end))
-        return _call(best.sense, best.filled) if best else None
+        return _call(best.sense, best.filled, not best.certain) if best else None
 
     def _candidates(self, start: int, end: int) -> list[queries.Candidate]:
         asking = (sense for sense in self.senses if not sense.acts)
@@ -98,6 +99,11 @@ def _hangs_together(calls: Sequence[Call]) -> bool:
     """Whether each later action stands on its own, and does not borrow its verb, person or dates from before."""
     for number, call in enumerate(calls[1:], 1):
         borrows = not call.names_someone and any(earlier.names_someone for earlier in calls[:number])
-        if call.acts and (call.fragment or not call.said or borrows or call in calls[:number]):
+        if not call.acts and calls[0].acts and calls[0].fragment:
+            return False  # "leave on Friday, has it gone through?"
+        if _chained(call) and any(earlier.fragment and not earlier.acts for earlier in calls[:number]):
+            return False
+        again = any(one.function is call.function and not one.names_someone for one in calls[:number])
+        if call.acts and (call.fragment or not call.said or borrows or again or call in calls[:number]):
             return False
     return True

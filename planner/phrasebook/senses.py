@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from itertools import product
 from typing import Any
 
 from planner.arguments import ArgumentType
 from planner.functions import Function, Phrasing
 from planner.phrasebook import english
-from planner.phrasebook.english import ASKING, AUXILIARIES, FILLER, GRAMMAR, HEDGES, LINKS, SELF, stem
+from planner.phrasebook.english import ASKING, AUXILIARIES, FILLER, GRAMMAR, HEDGES, LINKS, LOOSE, stem
 from planner.phrasebook.slots import type_of
 
 
@@ -29,6 +30,8 @@ class Pattern:
     slots: frozenset[str]
     inverted: bool
     """It is a question only because it opens with a verb such as "is"."""
+    terse: bool
+    """A query that rests on one word, and so may be a request that was not understood."""
 
 
 @dataclass
@@ -40,6 +43,10 @@ class Sense:
     types: dict[str, ArgumentType] = field(default_factory=dict)
     patterns: list[Pattern] = field(default_factory=list)
     words: set[str] = field(default_factory=set)
+    before: set[tuple[str, str]] = field(default_factory=set)
+    """(a word, the word that it leads to in some phrasing), such as "annual leave"."""
+    after: set[tuple[str, str]] = field(default_factory=set)
+    """(a word, the last word or the last before a slot, which comes later in some phrasing)."""
     asides: list[tuple[str, ...]] = field(default_factory=list)
 
     @property
@@ -50,6 +57,11 @@ class Sense:
         """Whether the slot's value may stand anywhere in a clause."""
         kind = self.types[slot]
         return sum(other.find is kind.find for other in self.types.values()) == 1 and not (kind.placed and self.acts)
+
+    def could_match(self, words: set[str]) -> bool:
+        """A quick test, which saves looking for the values of most actions."""
+        wanted = ([one.words for one in pattern.elements if one.words] for pattern in self.patterns)
+        return not self.acts or any(not any(map(words.isdisjoint, choices)) for choices in wanted)
 
     def form(self, word: str) -> str:
         """An action's words keep their endings, since "booked" is no request to book."""
@@ -76,13 +88,28 @@ def senses_of(function: Function) -> list[Sense]:
             elements = _ordered(sense, words) if sense.acts else _keys(sense, words)
             slots = [slot for word in words if (slot := _slot(word))]
             inverted = not sense.acts and bool(words) and words[0] in AUXILIARIES
-            sense.patterns.append(Pattern(phrasing, tuple(elements), frozenset(slots), inverted))
+            terse = not inverted and sum(word not in ASKING and not _slot(word) for word in words) < 2
+            sense.patterns.append(Pattern(phrasing, tuple(elements), frozenset(slots), inverted, terse))
             sense.words.update(*(_spellings(sense, word) for word in words if not _slot(word)))
+            _pair(sense, words)
     return [sense for sense, _ in groups.values()]
 
 
+def _pair(sense: Sense, words: list[str]) -> None:
+    earlier: set[str] = set()
+    chain = [word for word in words if word not in LOOSE]
+    for word, following in zip(chain, [*chain[1:], ""], strict=True):
+        if _slot(word):
+            continue
+        if following and not _slot(following):
+            sense.before.update(product(_spellings(sense, word), _spellings(sense, following)))
+        else:
+            sense.after.update(product(earlier, _spellings(sense, word)))
+        earlier |= _spellings(sense, word)
+
+
 def bound(word: str) -> bool:
-    return word in GRAMMAR or word in HEDGES
+    return word in GRAMMAR or word in HEDGES or (word.endswith("ed") and not word.endswith("eed"))
 
 
 def _slot(word: str) -> str:
@@ -98,13 +125,15 @@ def _ordered(sense: Sense, words: list[str]) -> Iterable[Element]:
         if slot := _slot(word):
             if not sense.floats(slot):
                 yield Element(slot=slot, tied=sense.types[slot].placed or before in ("to", "from"))
-        elif word not in LINKS | SELF | {"'s"} or (word in LINKS and _slot(after) and not sense.floats(_slot(after))):
+        elif word not in LOOSE or (word in LINKS and _slot(after) and not sense.floats(_slot(after))):
             opener = _slot(before) if before == words[0] else ""
-            yield Element(_spellings(sense, word), tied=bool(opener) and sense.types[opener].placed)
+            yield Element(
+                _spellings(sense, word), tied=before in HEDGES or (bool(opener) and sense.types[opener].placed)
+            )
 
 
 def _keys(sense: Sense, words: list[str]) -> Iterable[Element]:
     keys = [word for word in words if word not in ASKING and not _slot(word)]
     if len(keys) < 2:  # "my leave" asks something that "leave" does not
-        keys += [word for word in words if word in ("my", "in", "i")]
+        keys += [word for word in words if word in ("my", "'s", "in", "i", "with")]
     return [Element(_spellings(sense, word)) for word in dict.fromkeys(keys)]

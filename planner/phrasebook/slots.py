@@ -53,6 +53,6 @@ def type_of(parameter: Parameter, find: Find | None) -> ArgumentType:
     schema = parameter.schema
     if (choices := schema.get("enum")) and all(isinstance(choice, str) and choice for choice in choices):
         return replace(_PLAIN, find=_choices(tuple(choices)))
-    if {one.get("type") for one in (schema, *schema.get("anyOf", ()))} & {"integer", "number"}:
+    if schema.get("type") in ("integer", "number", None):  # A decimal's schema has no one type.
         return replace(_PLAIN, find=_numbers, placed=True)
     return replace(_PLAIN, find=quoted)

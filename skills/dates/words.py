@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+from planner.phrasebook.english import slips
 from skills.dates.period import MONTHS, WEEKDAYS
 
 _TOKEN = re.compile(
@@ -54,6 +55,12 @@ _SPELLINGS = {
 }
 _CANONICAL = {spelling: word for word, spellings in _SPELLINGS.items() for spelling in spellings.split()}
 _CANONICAL |= {f"{name.lower()}'s": name.lower() for name in WEEKDAYS}
+_CANONICAL |= {
+    slip: word
+    for word in map(str.lower, (*WEEKDAYS, *MONTHS, "tomorrow", "afternoon"))
+    for slip in slips(word)
+    if len(word) > 5 and slip != word[:-1]  # Frida is a name.
+}
 _CARDINALS = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
     seventeen eighteen nineteen twenty thirty"""
 _ORDINALS = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth

@@ -21,86 +21,142 @@ def phrasings(
 
 
 _SICK = {"type": "sick"}
+_PLANNED: dict[str, Find] = {"when": dates.find_leave, "type": reasons.find_type, "reason": reasons.find_occasion}
+_PAST = {"when": dates.sickness("past")}
+_PRESENT = {"when": dates.sickness("nearest")}
+_FUTURE = {"when": dates.sickness("future")}
 leave.phrase(
     "request",
     [
         *phrasings(
-            """… {when} off; … leave {when}; … {type} {when}; … need time off; … need leave; … some days off;
-            book {when}; book time off; book annual leave; book paid leave {when} {reason}; book {type} leave;
-            take {when} off; take leave; take some time off work; taking {when} off; I am taking leave {when};
-            I am taking {when} off; put me down for leave {when}; put in a leave request for {when}; apply for leave;
-            request {when}; I am requesting leave; I am requesting {when} off; I am applying for leave; … I am off {when};
-            … I am on leave {when}; … I am out {when}; … I will be off {when}; … I will be on leave {when};
-            … I will be out of office {when}; I will take {when} off; I will be taking {when} off;
-            I will take leave {when}; I will be taking leave {when}; give me {when} off; get {when} off;
-            block out {when} as leave; use a leave day {when}; … going on leave {when}; … I am going on leave {when};
-            … out of office {when}; book me as out {when}; … want {when} off; … I would like time off""",
-            finders={"type": reasons.find_type, "reason": reasons.find_occasion},
+            """… {when} off; … leave {when}; … {type} {when}; … time off; … I need leave; … need leave;
+            … need time off; … need {when} off; … need a day off; … a day off; … days off; … some days off;
+            reserve {when}; book {when} off; book time off; book days off; take a day off; book some leave;
+            take some days off; book a time-off request; book leave; put me down for annual leave; book annual leave;
+            book paid leave {when} {reason}; book {type} leave; take {when} off; take leave; take some time off work;
+            taking {when} off; I am taking leave {when}; I am taking {when} off; put me down for leave {when};
+            put in a leave request for {when}; apply for leave; I am requesting leave; requesting {when} off;
+            requesting leave; taking leave {when}; I am requesting {when} off; I am applying for leave;
+            … I am off {when}; … I am on leave {when}; … I am out {when}; … I will be off {when};
+            … I will be on leave {when}; … I will be out of office {when}; I will take {when} off;
+            I will be taking {when} off; I will take leave {when}; I will be taking leave {when}; give me {when} off;
+            get {when} off; block out {when} as leave; use a leave day {when}; … going on leave {when};
+            … I am going on leave {when}; … out of office {when}; book me as out {when}; … want {when} off;
+            book {when} as a day off; make a leave request; book a leave day {when}; … I would like time off;
+            … a personal day {when}; take a personal day {when}; taking a personal day {when}""",
+            finders=_PLANNED,
         ),
+        *phrasings("… {when}; take {when}; taking {when}; I am taking {when}", finders={"when": dates.find_halves}),
         *phrasings(
-            """book {people} off {when}; book {people} off; book {people} on annual leave; give {people} {when} off;
+            """book {people} off {when}; book {people} off; put {people} on leave; book leave requests for {people};
+            book {people} for leave {when}; book {people} on annual leave; give {people} {when} off;
             give {people} time off; give {people} leave; put {people} down for paid leave {when} {reason};
             book {people} in for {type} leave; book leave for {people}; book a day off for {people};
             put in a leave request for {people}; apply for leave for {people}; book {when} off for {people};
-            give leave to {people}; give {when} off to {people}; book {people} as out {when}; set up leave for {people};
-            book leave on behalf of {people}; book a {people} leave request; let {people} take {when} off;
-            let {people} have {when} off; get {people} {when} off; … {people} off {when}; … {people} gets {when} off;
+            give leave to {people}; give {people} a day off; book {people} a day off;
+            book a day off for {people} {when}; book a leave day for {people}; put in a day off for {people};
+            put in time off for {people}; get {people} booked off {when}; arrange for {people} to have {when} off;
+            arrange for {people} to take {when} off; … {people} is off {when}, book it;
+            … {people} is on leave {when}, book it; make a leave request for {people}; put {people} down for leave;
+            put {people} down for annual leave; … {people} is out {when}, book it; book time off for {people};
+            book a time-off request for {people}; book a day of leave for {people}; give {when} off to {people};
+            book {people} as out {when}; set up leave for {people}; book leave on behalf of {people};
+            book a {people} leave request; let {people} take {when} off; let {people} have {when} off;
+            get {people} {when} off; … {people} off {when}; … {people} gets {when} off;
             … {people} is taking {when} off; … {people} will be off {when}; … {people} needs {when} off;
-            … {when} off for {people}; … leave for {people} {when}; for {people} book leave""",
-            finders={"type": reasons.find_type, "reason": reasons.find_occasion},
+            … {when} off for {people}; … leave for {people} {when}; for {people} book leave;
+            … {people} to have {when} off; … {people} to take {when} off; … {people} day off {when};
+            … {people} is going on leave {when}; … {people} will be on leave {when}""",
+            finders=_PLANNED,
         ),
         *phrasings(
             """… sick {when}; … off sick {when}; … out sick {when}; … I am sick {when}; … I am feeling sick {when};
             … I am still sick {when}; take a sick day {when}; taking sick leave {when}; I am taking a sick day {when};
             book sick leave; put me down as sick {when}; … need a sick day {when}; calling in sick {when};
-            I am calling in sick {when}; … not feeling well {when}; … I am not feeling well {when}; apply for sick leave;
-            … not well {when}; … I am not well {when}; … I have got a bad fever {when}; … woke up with a fever {when};
-            … home sick {when}""",
+            I am calling in sick {when}; … not feeling well {when}; … I am not feeling well {when};
+            apply for sick leave; … not well {when}; … I am not well {when}; … I have got a bad fever {when};
+            … woke up with a fever {when}; … home sick {when}; … I have got a cold, off {when};
+            … I have got a cold {when}; … I have a fever, taking {when} off; … I am not well, off {when};
+            … I am not feeling well, taking {when} off; … I have a stomach bug {when}; … I am sick, taking {when} off;
+            … fever, off {when}; … not well, taking {when} off; … sick, taking {when} off;
+            … down with the fever {when}; … I am down with a fever {when}; … not feeling great, taking {when} off sick;
+            … came down with a fever {when}; I am taking {when} off sick""",
             _SICK,
-            {"when": dates.agreeing("nearest")},
+            _PRESENT,
         ),
         *phrasings(
             """… I was off sick {when}; … I was sick {when}; … I was out sick {when}; … I have been sick {when};
             … I have been off sick {when}; book sick leave {when} as I was sick; took a sick day {when}""",
             _SICK,
+            _PAST,
         ),
         *phrasings(
             "… I will be off sick {when}; … I will be out sick {when}; … I will be on sick leave {when}",
             _SICK,
-            {"when": dates.agreeing("future")},
+            _FUTURE,
         ),
-        *phrasings("… I am sick; … I am off sick; calling in sick; I am calling in sick", _SICK | {"when": "today"}),
+        *phrasings(
+            "… I am sick; … I am off sick; … sick day; taking a sick day; I am taking a sick day; … I am feeling sick; calling in sick; I am calling in sick",
+            _SICK | {"when": "today"},
+        ),
         *phrasings(
             """… {people} is sick {when}; … {people} is off sick {when}; … {people} is out sick {when};
-            … {people} off sick {when}; … {people} called in sick {when}; book {people} as sick {when};
-            put {people} down as off sick {when}; book sick leave for {people}; book a sick day for {people}""",
+            … {people} off sick {when}; … {people} sick {when}; … {people} called in sick {when};
+            book {people} as sick {when}; put {people} down as off sick {when}; book sick leave for {people};
+            book a sick day for {people}""",
             _SICK,
-            {"when": dates.agreeing("nearest")},
+            _PRESENT,
         ),
-        *phrasings("… {people} was sick {when}; … {people} was off sick {when}", _SICK),
+        *phrasings("… {people} was sick {when}; … {people} was off sick {when}", _SICK, _PAST),
     ],
     Idiom(
         synonyms={
             "leave": LEAVE,
-            "book": "request create submit file log record mark put schedule add enter register raise make set apply "
+            "book": "request create submit file log record mark put schedule add enter register raise set apply "
             "arrange",
+            "reserve": "book",
+            "it": "that this",
+            "is": "are",
             "give": "grant",
+            "put": "book place mark",
             "gets": "get",
             "out": "away",
-            "day": "days",
             "sick": "ill unwell poorly sickness",
-            "fever": "flu migraine cold headache covid",
-            "request": "requests application",
+            "fever": "flu migraine headache covid bug",
+            "request": "application",
         },
         asides=[
-            *("forgot to log it", "forgot to tell you", "staying home", "staying in bed", "can't come in"),
-            *("won't be in", "not coming in", "can't make it in", "unfortunately", "ugh", "first", "morning,"),
+            *(
+                "book it",
+                "book that",
+                "book this",
+                "log it",
+                "forgot to log it",
+                "forgot to tell you",
+                "staying home",
+                "staying in bed",
+                "can't come in",
+            ),
+            *(
+                "won't be in",
+                "not coming in",
+                "can't make it in",
+                "unfortunately",
+                "won't be able to work",
+                "can't work",
+                "won't be able to come in",
+                "and won't be able to work",
+                "and won't be in",
+                "ugh",
+                "first",
+                "morning,",
+            ),
         ],
         never=[
             *("to leave", "i leave", "i please leave", "take me off", "take off my", "off leave", "off holiday"),
             *("off vacation", "off pto", "off my", "put off", "set off", "sick of", "leave me", "leave off", "log off"),
-            *("leave work", "leave the", "leave out", "log out", "log me off", "log me out", "make up", "get off"),
-            *("a holiday for", "add holiday", "add a holiday", "create a holiday", "get leave", "get my"),
+            *("leave work", "leave out", "log out", "log me off", "log me out", "make up", "get off"),
+            *("add holiday", "as a holiday", "a holiday on", "get my", "leave the office", "out the office"),
         ],
         defaults={"people": "me", "when": ""},
         result="booked",
@@ -112,26 +168,30 @@ _BOOKING = f"{LEAVE} holidays request booking"
 leave.phrase(
     "cancel",
     phrasings(
-        """cancel my leave; cancel {when}; cancel my annual leave request in {when}; cancel my day off;
-        cancel my time off {when}; cancel my upcoming leave; cancel my booked leave; cancel the leave I have booked;
-        cancel the leave I requested; call off my leave; take back my leave request; get rid of my leave;
-        … I no longer need {when} off; … I do not need {when} off anymore; … I do not need my leave anymore;
-        cancel {person}'s leave; cancel {person}'s annual leave request {when}; cancel {person}'s day off;
-        cancel {person}'s time off; cancel leave for {person}; cancel {when} off for {person}"""
+        """cancel my leave; unbook {when}; cancel {when} off; cancel my days off;
+        cancel my annual leave request in {when}; cancel my day off; cancel my time off {when};
+        cancel my upcoming leave; cancel my pending request; cancel my booked leave; cancel the leave I have booked;
+        cancel the leave I requested; cancel the leave I booked; call off my leave; take back my leave request;
+        get rid of my leave; … I no longer need {when} off; … not taking {when} off anymore;
+        … I am not taking {when} off anymore; … I do not need {when} off; … I do not need {when} off anymore;
+        … I do not need my leave anymore; cancel {person}'s leave; cancel {person}'s annual leave request {when};
+        cancel {person}'s day off; cancel {person}'s time off; cancel leave for {person};
+        cancel {when} off for {person}"""
     ),
     Idiom(
         synonyms={
             "leave": _BOOKING,
-            "cancel": "withdraw delete remove scrap unbook retract drop revoke",
+            "cancel": "withdraw delete remove scrap unbook undo retract drop revoke",
+            "unbook": "cancel withdraw",
             "day": "days",
         },
         asides=[
             *("plans changed", "plans have changed", "my plans changed", "my plans have changed", "change of plans"),
             *("change of plan", "plans fell through", "trip fell through", "changed my mind", "i changed my mind"),
             *("so i get the days back", "don't need it anymore", "i don't need it anymore", "no longer needed"),
-            *("after all", "i'll be working", "i'm working after all"),
+            *("after all", "cancel it", "i'll be working", "i'm working after all"),
         ],
-        never=["drop off", "from my", "off my", "remove holiday", "remove the holiday", "delete the holiday"],
+        never=["drop off", "from my", "off my", "remove holiday", "the holiday on"],
         result="cancelled",
     ),
 )
@@ -139,7 +199,8 @@ leave.phrase(
     "move",
     phrasings(
         """move {when} to {to}; move my annual leave {when} to {to}; move my day off {when} to {to};
-        move my time off {when} to {to}; move {person}'s leave {when} to {to}; move {person}'s day off {when} to {to};
+        move my {when} leave to {to}; move {when} off to {to}; move my time off {when} to {to};
+        move {person}'s leave {when} to {to}; move {person}'s day off {when} to {to};
         move {person}'s {when} leave to {to}""",
         finders=dict.fromkeys(("when", "to"), dates.find_ends),
     ),
@@ -151,7 +212,7 @@ leave.phrase(
         phrasing
         for verb, approve in (("approve", True), ("reject", False))
         for phrasing in phrasings(
-            f"""{verb} {{person}}; {verb} {{person}}'s pending leave request {{when}}; {verb} {{person}}'s time off;
+            f"""{verb} {{person}}; {verb} {{person}}'s pending leave request {{when}}; {verb} {{person}}'s time off; {verb} {{person}}'s leave;
             {verb} {{person}}'s day off; {verb} the request from {{person}}; {verb} the leave request for {{person}};
             {verb} leave for {{person}}"""
             + ("" if approve else "; reject {person} {reason}"),
@@ -159,13 +220,18 @@ leave.phrase(
             {"reason": reasons.find_objection},
         )
     ],
-    Idiom({"leave": f"{LEAVE} holidays", "approve": "accept", "reject": "decline deny refuse"}, result="decided"),
+    Idiom(
+        {"leave": f"{LEAVE} holidays", "approve": "accept", "reject": "decline deny refuse"},
+        never=["only", "just", "i approve", "i accept", "i reject", "i decline", "i deny", "i refuse"],
+        result="decided",
+    ),
 )
 leave.phrase(
     "delegate",
     phrasings(
         """delegate my approvals to {to}; delegate to {to}; delegate approvals to {to} {when};
-        delegate my leave approvals to {to}; make {to} my delegate {when}; set {to} as my delegate; remove my delegate"""
+        delegate my leave approvals to {to}; make {to} my delegate {when}; set {to} as my delegate;
+        remove my delegate"""
     ),
     Idiom(asides=["my", "while i am away"]),
 )

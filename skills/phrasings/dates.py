@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
 from typing import Literal
@@ -17,9 +18,17 @@ from skills.dates.parser import Parser
 from skills.dates.words import tokenize
 from skills.workplace import Workplace
 
-_LEAD = re.compile(r"^(?:for|on) +(?=\D|\d+\D)(?!\d+$)", re.IGNORECASE)
+_LEAD = re.compile(r"^(?:for|on) +(?!\d+$)", re.IGNORECASE)
+_ENDING = re.compile(r"(?:i\S* )?(?:be )?(?:back|return|to )", re.IGNORECASE)
+_LEAVE = re.compile(r"\s+(?:off|(?:of\s+)?(?:(?:annual|sick|unpaid)\s+)?(?:leave|holiday|vacation|pto))\b[\s,]*", re.I)
 _TO = re.compile(r"(?:^| )to ", re.IGNORECASE)
+_IN = re.compile(r"in (?=to|tm|this|next|on|(?:mon|tue|wed|thu|fri))", re.IGNORECASE)
 _FROM = re.compile(r"^from ", re.IGNORECASE)
+_ONE_DAY = re.compile(r"\bday\b", re.IGNORECASE)
+_SOME = re.compile(r"\b(?:some|days|time|(?:need|want)s? (?:leave|pto|holiday|vacation))\b", re.IGNORECASE)
+_BARE_WEEK = re.compile(
+    r"(?:in |during )?(?:the )?(?:(?:this|next|last|coming) (?:week|wk)|week after next|(?:w/c|week of) .*)", re.I
+)
 _DAYS = {"DIGITS", "NTH", "ORDINAL"}
 _ANCHORS = {"MONTH", "NUMERIC", "YMD", "NEAR", "SHIFT"}
 _PARTS = {"HALF", "AMPM", "HALVES", "half"}
@@ -27,7 +36,14 @@ _PARTS = {"HALF", "AMPM", "HALVES", "half"}
 
 @lru_cache(maxsize=8)
 def stretches(message: str) -> list[tuple[int, int]]:
-    return dates.find(message)
+    """Where the dates are. A word for leave inside "3 days sick leave from Monday" is left for the phrasings."""
+    found: list[tuple[int, int]] = []
+    for start, end in dates.find(message):
+        for inner in _LEAVE.finditer(message, start, end):
+            found.append((start, inner.start()))
+            start = inner.end()
+        found.append((start, end))
+    return [(start, end) for start, end in found if start < end]
 
 
 def _found(message: str, start: int, end: int) -> Found:
@@ -35,7 +51,16 @@ def _found(message: str, start: int, end: int) -> Found:
 
 
 async def find(message: str, at: Workplace) -> Sequence[Found]:
-    return [_found(message, *stretch) for stretch in stretches(message)]
+    found = [_found(message, *stretch) for stretch in stretches(message)]
+    if found and _ENDING.match(message, found[0].start):
+        del found[0]  # "put me back in on Friday" and "set it to Friday" ask for no leave until then.
+    # The "in" of "is Ines in today" is no part of the date.
+    return [_found(message, one.start + 3, one.end) if _IN.match(message, one.start) else one for one in found]
+
+
+async def find_halves(message: str, at: Workplace) -> Sequence[Found]:
+    """Dates that say "half day", which is a request in itself."""
+    return [one for one in await find(message, at) if re.search(r"(?:half|½|1/2)[ -](?:a )?day", one.source, re.I)]
 
 
 async def find_ends(message: str, at: Workplace) -> Sequence[Found]:
@@ -52,12 +77,30 @@ async def find_ends(message: str, at: Workplace) -> Sequence[Found]:
     return found
 
 
-def agreeing(other: Literal["future", "nearest"]) -> Find:
-    """For sickness, whose dates are read as past: only those that mean the same when read the other way."""
+async def find_leave(message: str, at: Workplace, vague: bool = False) -> Sequence[Found]:
+    """Dates to book. "A day off next week" and "some leave next week" are not all of it, so the skill must ask."""
+    found = [one for one in await find(message, at) if one.source.lower() != '"a day"']
+    rest = message
+    for one in reversed(found):
+        rest = rest[: one.start] + rest[one.end :]
+    for number, one in enumerate(found):
+        text = json.loads(one.source)
+        weeks = (vague or _SOME.search(rest)) and _BARE_WEEK.fullmatch(text)
+        if weeks or (_ONE_DAY.search(rest) and "and" not in _kinds(text) and _is_long(_read(text, at))):
+            found[number] = replace(one, source=literal(f"sometime {text}"))
+    return found
+
+
+def _is_long(period: Period | None) -> bool:
+    return period is not None and period.start != period.end
+
+
+def sickness(tense: Literal["past", "nearest", "future"]) -> Find:
+    """Sickness is always dated backwards, so this finds only the dates that mean the same in the message's tense."""
 
     async def find_agreeing(message: str, at: Workplace) -> Sequence[Found]:
-        texts = ((one, json.loads(one.source)) for one in await find(message, at))
-        return [one for one, text in texts if _read(text, at, "past") == _read(text, at, other)]
+        texts = ((one, json.loads(one.source)) for one in await find_leave(message, at, vague=True))
+        return [one for one, text in texts if _read(text, at, "past") == _read(text, at, tense)]
 
     return find_agreeing
 
@@ -76,6 +119,8 @@ def _parses(text: str) -> bool:
 
 def join(message: str, found: Sequence[Found], at: Workplace) -> str | None:
     """One phrase from the pieces of "half a day off on Friday"."""
+    if _parses(whole := message[found[0].start : found[-1].end]):
+        return literal(_LEAD.sub("", whole))
     pieces = [message[one.start : one.end] for one in found]
     text = pieces[0]
     for (one, two), piece in zip(pairwise(found), pieces[1:], strict=True):
@@ -83,7 +128,7 @@ def join(message: str, found: Sequence[Found], at: Workplace) -> str | None:
         if "and" in gap and set(gap) - {"and", "off", "also", ","}:
             return None
         text += f" and {piece}" if "and" in gap else f" {piece}"
-    vague = not any(_read(piece, at) for piece in pieces)
+    vague = not _read(pieces[0], at)  # "a few days", so the skill asks
     return literal(_LEAD.sub("", text)) if vague or _parses(text) else None
 
 
@@ -91,7 +136,7 @@ def revise(old_source: str, new_source: str, at: Workplace) -> str | None:
     """What new dates mean in the light of the old: after "next Monday", "Tuesday" is in that same week."""
     old, (new, _, wrong) = json.loads(old_source), json.loads(new_source).lower().partition(" not ")
     new, before, after = new.rstrip(", "), _kinds(old), _kinds(new)
-    if not _values(wrong) <= _values(old):
+    if not _values(wrong) <= _values(old) or tokenize(new)[0].word in ("until", "up", "since"):
         return None
     was = _read(old, at)
     if not was and not after & (_ANCHORS | _DAYS | {"WEEKDAY"}):  # "Morning or afternoon?"
@@ -107,25 +152,16 @@ def revise(old_source: str, new_source: str, at: Workplace) -> str | None:
     if before & _PARTS and not after & _PARTS:
         parts = [token.word for token in tokenize(old) if token.kinds.keys() & {"HALF", "AMPM"}]
         new = f"{new} {parts[0] if len(parts) == 1 else 'half day'}"
+    # One day could be the first, the last, or one of several.
+    several = _is_long(was) and not was.loose if was else _counts_several(old)
     now = _read(new, at)
-    several = before & {
-        "and",
-        ",",
-        "to",
-        "-",
-        "until",
-        "from",
-        "starting",
-        "few",
-        "couple",
-        "NUMBER",
-        "CARDINAL",
-        "week",
-    }
-    one_day = now and now.start == now.end
-    if one_day and (was.start != was.end and (wrong or not was.loose) if was else several - _day_numbers(old)):
-        return None  # It could be the first day, the last, or one of several.
-    return literal(new)
+    return None if several and now and not _is_long(now) else literal(new)
+
+
+def _counts_several(text: str) -> bool:
+    kinds = _kinds(text)
+    amount = ("week" in kinds and "SHIFT" not in kinds) or ("NUMBER" in kinds and "UNIT" in kinds)
+    return amount or bool(kinds & {"and", ",", "to", "-", "until", "from", "starting", "few", "couple", "CARDINAL"})
 
 
 def _kinds(text: str) -> set[str]:
@@ -135,7 +171,3 @@ def _kinds(text: str) -> set[str]:
 def _values(text: str) -> set[tuple[str, int]]:
     kinds = (item for token in tokenize(text) for item in token.kinds.items())
     return {("DAY" if kind in _DAYS else kind, value) for kind, value in kinds if kind in {*_DAYS, "WEEKDAY", "NEAR"}}
-
-
-def _day_numbers(text: str) -> set[str]:
-    return {"NUMBER"} if "DIGITS" in _kinds(text) else set()

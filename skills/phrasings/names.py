@@ -17,9 +17,7 @@ from skills.workplace import Workplace
 
 ORDINARY = {
     *(english.ASKING | english.FILLER | english.GRAMMAR | english.HEDGES | english.FOLLOWING | english.CORRECTING),
-    *"""book off out away leave holiday holidays vacation pto sick day days time week year left many much balance next
-    take taking cancel request email mail send notify team whole create approve status back public annual unpaid
-    manager people pls im whos hr slack deskhand""".split(),
+    *["book", "off", "out", "away", "leave", "holiday", "holidays", "vacation", "pto", "sick", "day", "days", "time", "week", "year", "left", "many", "much", "balance", "next", "take", "taking", "cancel", "request", "email", "mail", "send", "notify", "team", "whole", "create", "approve", "status", "back", "public", "annual", "unpaid", "manager", "people", "pls", "im", "whos", "hr", "slack", "deskhand"],
 } - {"will"}
 """Not looked up as names, unless written with a capital in mid-sentence."""
 
@@ -41,6 +39,7 @@ _EXCEPT = re.compile(r",? \(?(?:except(?: for)?|apart from|but not|excluding|oth
 _TEAM_BEFORE = re.compile(rf"\b{_ALL}(?:the )?(?:(?:whole|entire) )?$", re.IGNORECASE)
 _TEAM_AFTER = re.compile(r" (?:team|department|dept)\b", re.IGNORECASE)
 _THEIR_TEAM = re.compile(r"['’]s (?:whole )?(?:team|reports)\b", re.IGNORECASE)
+_OF_HR = re.compile(r" (?:(?:in|from) hr\b|\(hr\))", re.IGNORECASE)
 _MOST_WORDS = 24
 
 
@@ -49,6 +48,7 @@ async def find(message: str, at: Workplace) -> Sequence[Found]:
     found = [Found(*match.span(), literal(match[0])) for match in _HANDLE.finditer(message)]
     found += [Found(*m.span(), [*_ROLES.values()][(m.lastindex or 1) - 1]) for m in _ROLE.finditer(message)]
     found += await _named(message, at, found)
+    found += [replace(one, end=match.end()) for one in found if (match := _OF_HR.match(message, one.end))]
     found += [
         Found(one.start, match.end(), f"people.team({one.source})")
         for one in found
@@ -62,8 +62,9 @@ async def find(message: str, at: Workplace) -> Sequence[Found]:
 
 
 async def find_name(message: str, at: Workplace) -> Sequence[Found]:
-    """One person by name, as text."""
-    return [one for one in await find(message, at) if one.source.startswith('"')]
+    """The name in "who is Ines", as text."""
+    found = await find(message, at) if message.lower().startswith("who") else ()
+    return [one for one in found if one.source.startswith('"')]
 
 
 async def _named(message: str, at: Workplace, taken: Sequence[Found]) -> list[Found]:

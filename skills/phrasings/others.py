@@ -29,6 +29,19 @@ _ABOUT_IT = [
     ),
     *("to confirm", "to let them know", "letting them know", "to inform them", "to notify them", "so they know"),
     *(
+        "informing them",
+        "notifying them",
+        "for their records",
+        "so they are aware",
+        "once it is booked",
+        "once booked",
+        "with the details",
+        "with a summary",
+        "with the dates",
+        "that it is booked",
+        "that it is done",
+        "to say it is done",
+        "to say it is booked",
         "to let her know",
         "to let him know",
         "so she knows",
@@ -43,11 +56,17 @@ email.phrase(
     "send",
     [
         *phrasings(
-            """email {to}; notify {to}; notify {to} by email; let {to} know; let {to} know by email; send {to} an email;
-            send an email to {to}; email {to} with the details; send the details to {to}; email the details to {to};
-            send {to} the details; email it to {to}; send it to {to}; email that to {to}; send that to {to};
-            send a quick email notification to {to}; send {to} a note; send a note to {to}; write to {to};
-            loop in {to}; keep {to} posted; give {to} a heads-up; email to {to}""",
+            """email {to}; notify {to}; notify {to} by email; let {to} know; let {to} know by email;
+            send {to} an email; send an email to {to}; email {to} with the details; send the details to {to};
+            email the details to {to}; send {to} the details; email it to {to}; send it to {to}; email that to {to};
+            send that to {to}; send a quick email notification to {to}; send {to} a note; send a note to {to};
+            write to {to}; loop in {to}; keep {to} informed; keep {to} informed by email; cc {to}; ping {to} by email;
+            send {to} a heads up; give {to} a heads up; send an email notification to {to}; keep {to} posted;
+            email {to} the details; email {to} a note; send the details to {to} by email; email a note to {to};
+            follow up with an email to {to}; notify {to} with an email; send an email notifying {to};
+            send an email to notify {to}; send an email to let {to} know; send an email letting {to} know;
+            send {to} a confirmation email; let {to} know with an email; notify {to} by sending an email;
+            email to {to}""",
             {"subject": Previous.TOPIC, "body": Previous.RESULT},
         ),
         *phrasings(
@@ -59,11 +78,12 @@ email.phrase(
     Idiom(
         {
             "email": "mail",
-            "notify": "inform tell alert update",
+            "notify": "inform intimate tell alert update",
             "by": "via over through",
             "send": "drop shoot write fire",
             "details": "summary confirmation list dates result",
-            "note": "notification line",
+            "note": "notification line notice update",
+            "notifying": "informing telling",
         },
         asides=_ABOUT_IT,
         defaults={"body": ""},

@@ -6,7 +6,21 @@ from skills.leave.skill import leave
 from skills.phrasings.changes import LEAVE, phrasings
 
 _LEAVE = f"{LEAVE} off"
-_RULES = ["carry", "carried", "roll over", "rollover", "policy", "expire", "how do i", "how can i", "how to"]
+_RULES = [
+    "carry",
+    "carried",
+    "roll over",
+    "rollover",
+    "policy",
+    "notice",
+    "expire",
+    "how do i",
+    "how can i",
+    "how to",
+    "how does one",
+    "process",
+    "help me",
+]
 
 leave.phrase(
     "balance",
@@ -20,6 +34,12 @@ leave.phrase(
         how many personal days have I taken off work; how many days did I miss; how many weeks of leave do I have;
         what does that leave me with; how much do I have left; my current leave total; how many days do I have;
         how many times did I take a day off; count the days I have taken off at this point; which days did I take off;
+        leave left; add up how much leave I have taken; how many sick and vacation days have I used; leave used;
+        leave days available; how many days off do I get; how many leaves do I have in my account;
+        how much time off have I built up; how many days was I off; how many days have I been on leave;
+        have I used all of my leave; have I taken any days off; am I out of leave days;
+        what is the amount of time off I have; the days off that I have used in the past;
+        how many days off am I allowed to take; how much leave have I gone through; how many days have I requested off;
         how much leave is left for the rest of the year"""
     ),
     Idiom(
@@ -55,15 +75,21 @@ leave.phrase(
     "bookings",
     phrasings(
         """my leave; my bookings; my requests; what leave do I have booked; what do I have booked {when};
-        my upcoming time off; which days off have I booked; status of my request; what is the status of my leave;
-        has my leave request been approved yet; was my day off approved; is my request still pending;
-        any update on my vacation request; has anyone looked over my request; did my manager approve my leave;
-        how is my leave request going; when will I hear back about my days off; am I approved for {when};
-        did my request go through; what happened to the leave request I submitted; the most recent news on the leave
-        I asked for; am I off {when}; do I have {when} off; did I book {when} off; {people}'s leave; {people}'s bookings;
-        when is {people} on leave; what leave does {people} have booked; my annual leave coming up;
-        have they approved my time off; did I get approval to take {when} off; is there good news regarding my leave;
-        where does my request stand; has my request been approved or not; has my leave been approved or rejected"""
+        my upcoming time off; my leave schedule; which days off have I booked; status of my request;
+        what is the status of my leave; has my leave request been approved yet; was my day off approved;
+        is my request still pending; any update on my vacation request; has anyone looked over my request;
+        did my manager approve my leave; how is my leave request going; when will I hear back about my days off;
+        am I approved for {when}; am I approved for leave; leave status; request status; leave request update;
+        did my request go through; what happened to the leave request I submitted;
+        the most recent news on the leave I asked for; am I off {when}; do I have {when} off; did I book {when} off;
+        {people}'s leave; {people}'s bookings; when is {people} on leave; what leave does {people} have booked;
+        my annual leave coming up; have they approved my time off; did I get approval to take {when} off;
+        is there good news regarding my leave; where does my request stand; leave request approved; my leave request;
+        any update on my leave; update on my leave; has my manager responded to my leave request;
+        is my leave good to go; has a decision been made on the leave I put in for; am I cleared to take my leave;
+        has my leave come through; did they say yes to my leave; what is going on with my leave request;
+        am I still waiting on my leave request; has my request been approved or not;
+        has my leave been approved or rejected"""
     ),
     Idiom(
         {
@@ -100,7 +126,8 @@ leave.phrase(
         anyone out {when}; who has time off {when}; who has booked annual leave; who will be taking {when} off;
         is {people} out {when}; is {people} out; is {people} in {when}; is {people} in; is {people} working {when};
         when is {people} back; when does {people} come back to work; who is not in {when}; who is not working;
-        which people are out; how many people are out; absences {when}; who is out at the moment; team calendar {when};
+        which people are out; list everyone out {when}; who is missing {when}; everyone who is out;
+        how many people are out; absences {when}; who is out at the moment; team calendar {when};
         how long is {people} out; who all are going to be out; does {people} have the day off"""
     ),
     Idiom(
@@ -126,14 +153,20 @@ leave.phrase(
 leave.phrase(
     "holidays",
     phrasings(
-        """when is the next holiday; next public holiday; public holidays; public holidays {when}; holidays {when};
-        when is my next day off; what holiday is coming up; is {when} a holiday; how long until the next holiday;
+        """when is the next holiday; next holiday; next day off; next free day; what is the next day that I am off;
+        next public holiday; public holidays; public holidays {when}; holidays {when}; when is my next day off;
+        what holiday is coming up; is {when} a holiday; how long until the next holiday;
         how many more days until our next day off; when is the next free day; upcoming company holidays;
-        what is the date of the next official paid holiday; when is the next long weekend; when do I next have time off;
-        which holiday do we celebrate next; when will we get another day off; is our next day off soon;
-        what is the next scheduled holiday on the calendar at work; how many weeks do I wait until my next vacation day;
-        when can I expect the next three day weekend; next public holiday in this country; the holiday calendar;
-        what public holidays does {person} have; when is the office closed; how many public holidays are left"""
+        what is the date of the next official paid holiday; when is the next long weekend;
+        when do I next have time off; which holiday do we celebrate next; when will we get another day off;
+        is our next day off soon; what is the next scheduled holiday on the calendar at work;
+        how many weeks do I wait until my next vacation day; when can I expect the next three day weekend;
+        next public holiday in this country; the holiday calendar; any holidays soon; what holidays are coming;
+        name the next holiday; how far away is the next holiday; how much longer until a holiday;
+        what day does the next holiday fall on; when is the next work break; which holiday is approaching;
+        when is the next observed holiday; how much time is left before the next holiday; when do we get a day off;
+        is there a day off coming up; what public holidays does {person} have; when is the office closed;
+        how many public holidays are left"""
     ),
     Idiom(
         {

@@ -46,7 +46,8 @@ def _reasons(cues: str, others: str) -> Find:
             }
             texts = {word.text for word in words}
             dated = any(low < start + len(text) and high > start for low, high in stretches(message))
-            if texts & telling and texts - places <= allowed and not (places and dated):
+            nested = found and opener.start() < found[-1].end
+            if not nested and texts & telling and texts - places <= allowed and not (places and dated):
                 found.append(Found(opener.start(), start + len(text), literal(text.strip())))
         return found
 
