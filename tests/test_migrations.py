@@ -83,3 +83,8 @@ async def test_another_releases_card_expires_and_approve_survives(live, purged):
     await live.press("Priya", notice, "Approve", "Approved by Priya")
     summer = [(row[1], row[-1]) for row in await live.leave("Liam") if row[1] >= "2027-06"]
     assert summer == [("2027-06-01", "approved")]
+
+
+async def test_a_new_database_file_is_private_in_a_folder_that_is_not(open_office, tmp_path):
+    await open_office(data_dir=tmp_path)
+    assert (tmp_path / "deskhand.db").stat().st_mode & 0o777 == 0o600

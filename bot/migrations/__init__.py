@@ -1,5 +1,6 @@
 """Brings the database up to this release. Replicas that start together take turns."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import sqlalchemy as sa
@@ -19,12 +20,16 @@ def revision(connection: sa.Connection) -> str | None:
     if found and found not in REVISIONS:
         raise BadSetting(
             f"DESKHAND_DATABASE_URL: this database was written by a newer Deskhand (schema {found}; this release "
-            f"knows up to {REVISIONS[-1]}). It has not been touched. Upgrade Deskhand, or restore an older backup."
+            f"knows up to {REVISIONS[-1]}). It has not been touched. "
+            "Upgrade Deskhand, or restore an older backup into an empty database."
         )
     return found
 
 
 async def migrate(database: Database) -> None:
+    if database.is_sqlite:
+        with suppress(OSError):  # it exists, or SQLite is about to say why it cannot
+            Path(str(database.engine.url.database)).touch(0o600, exist_ok=False)
     async with database.connect() as connection:
         if await connection.run_sync(revision) == REVISIONS[-1]:
             return
