@@ -1,9 +1,10 @@
 """SQL on SQLite or PostgreSQL, with short explicit transactions."""
 
 import asyncio
-from collections.abc import AsyncIterator, Mapping, Sequence
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager, nullcontext
 from decimal import Decimal
+from functools import cache
 from typing import Any
 
 import sqlalchemy as sa
@@ -11,16 +12,10 @@ from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
 from planner.signals import Interrupted
+from skills.connections import postgres
 
 metadata = sa.MetaData(naming_convention={"ix": "ix_%(table_name)s_%(column_0_N_name)s"})
 Row = sa.Row[*tuple[Any, ...]]
-
-POSTGRES_CONNECTION = {
-    "connect_timeout": 5,
-    "keepalives_idle": 10,
-    "keepalives_interval": 5,
-    "tcp_user_timeout": 20_000,
-}
 
 
 class Exact(sa.TypeDecorator[Decimal]):
@@ -44,18 +39,21 @@ class Database:
     def __init__(self, url: str) -> None:
         parsed = sa.make_url(url)
         self.is_sqlite = parsed.get_backend_name() == "sqlite"
+        options: Mapping[str, Any] = postgres.OPTIONS
+        if self.is_sqlite:
+            from skills.connections.sqlite import connect
+
+            options = {"async_creator_fn": connect}
         self.engine = create_async_engine(
             parsed.set(drivername="sqlite+aiosqlite" if self.is_sqlite else "postgresql+psycopg"),
             isolation_level="AUTOCOMMIT",
             hide_parameters=True,
             pool_size=8,
             max_overflow=8,
-            connect_args={"timeout": 30} if self.is_sqlite else POSTGRES_CONNECTION,
+            connect_args=options,
         )
         # SQLite has one writer. Queueing for it here is fair, and quicker than its own sleep and retry.
         self.writer: AbstractAsyncContextManager[object] = asyncio.Lock() if self.is_sqlite else nullcontext()
-        if self.is_sqlite:
-            sa.event.listen(self.engine.sync_engine, "connect", _prepare_sqlite)
 
     def session(self) -> "Session":
         return Session(self)
@@ -67,21 +65,25 @@ class Database:
 
     @asynccontextmanager
     async def connect(self) -> AsyncIterator[AsyncConnection]:
-        try:
+        with _interruptions():
             async with self.engine.connect() as connection:
                 yield connection
-        except (sa.exc.OperationalError, sa.exc.InterfaceError, sa.exc.TimeoutError) as error:
-            raise Interrupted(type(getattr(error, "orig", error)).__name__) from error
 
     async def close(self) -> None:
         await self.engine.dispose()
 
 
-def _prepare_sqlite(connection: Any, _: object) -> None:
-    cursor = connection.cursor()
-    cursor.execute("PRAGMA foreign_keys=ON")
-    cursor.execute("PRAGMA secure_delete=ON")
-    cursor.close()
+@contextmanager
+def _interruptions() -> Iterator[None]:
+    """Tells trouble that passes from a statement that is wrong."""
+    try:
+        yield
+    except sa.exc.TimeoutError as error:
+        raise Interrupted("TimeoutError") from error
+    except sa.exc.DBAPIError as error:
+        if error.connection_invalidated or isinstance(error, sa.exc.OperationalError | sa.exc.InterfaceError):
+            raise Interrupted(type(error.orig).__name__) from error
+        raise
 
 
 class Session:
@@ -109,15 +111,14 @@ class Session:
 
     async def _execute(self, statement: sa.Executable, rows: Any = None) -> sa.CursorResult[*tuple[Any, ...]]:
         if self.connection:
-            try:
+            with _interruptions():
                 return await self.connection.execute(statement, rows)
-            except (sa.exc.OperationalError, sa.exc.InterfaceError) as error:
-                raise Interrupted(type(error.orig).__name__) from error
         async with self.database.writer if statement.is_dml else nullcontext(), self.database.connect() as connection:
             return await connection.execute(statement, rows)
 
-    async def all(self, statement: sa.Executable) -> Sequence[Row]:
-        return (await self._execute(statement)).all()
+    async def all(self, statement: sa.Executable, values: Mapping[str, Any] | None = None) -> Sequence[Row]:
+        """`values` are for a statement that is built once, with bound parameters."""
+        return (await self._execute(statement, values)).all()
 
     async def first(self, statement: sa.Executable) -> Row | None:
         return (await self._execute(statement)).first()
@@ -141,6 +142,11 @@ class Session:
     async def upsert(self, table: sa.Table, rows: Sequence[Mapping[str, Any]]) -> None:
         """Insert the rows, replacing the values of those whose primary key exists."""
         if rows:
-            insert, keys = self.insert(table), [column.name for column in table.primary_key]
-            values = {name: insert.excluded[name] for name in rows[0] if name not in keys}
-            await self.many(insert.on_conflict_do_update(index_elements=keys, set_=values), rows)
+            await self.many(_upsert(self.database.is_sqlite, table, tuple(rows[0])), rows)
+
+
+@cache
+def _upsert(is_sqlite: bool, table: sa.Table, names: tuple[str, ...]) -> sa.Executable:
+    insert, keys = sqlite.insert(table) if is_sqlite else postgresql.insert(table), table.primary_key.columns.keys()
+    values = {name: insert.excluded[name] for name in names if name not in keys}
+    return insert.on_conflict_do_update(index_elements=keys, set_=values)

@@ -11,10 +11,17 @@ def serve() -> None:
     """Run the bot: Socket Mode with SLACK_APP_TOKEN, else HTTP on /slack/events."""
 
     async def work() -> None:
-        from bot.server import serving
+        import os
+        import threading
+
+        from bot.server import GRACE, serving
 
         async with common.opened(quiet=False) as app, serving(app):
             await _until_stopped()
+            # A database that hangs can hold up stopping. Ending abruptly loses nothing: the next start resumes it all.
+            deadline = threading.Timer(GRACE + 8, os._exit, [1])
+            deadline.daemon = True
+            deadline.start()
 
     common.run(work())
 
@@ -46,9 +53,9 @@ async def _until_stopped() -> None:
     import gc
     import signal
 
-    # What is loaded by now lives as long as the process, so the collector need not walk it during requests.
-    gc.freeze()
     stop = asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    # What is loaded by now lives as long as the process, so the collector need not walk it during requests.
+    gc.freeze()
     await stop.wait()

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 from uuid import uuid4
@@ -17,6 +17,19 @@ from skills.database import Database, Row, Session
 from skills.workplace import Choice, Notice
 
 LEASE = 60
+
+_earlier = outbox.alias()
+_AHEAD = sa.exists().where(
+    _earlier.c.lane == outbox.c.lane, _earlier.c.number < outbox.c.number, _earlier.c.due.is_not(None)
+)
+_DUE = outbox.c.due <= sa.bindparam("now")
+_HEADS = sa.select(outbox.c.number).where(_DUE, ~_AHEAD).order_by(outbox.c.due).limit(sa.bindparam("most"))
+_LEASE = (
+    outbox.update()
+    .where(outbox.c.number.in_(sa.bindparam("heads", expanding=True)), _DUE)
+    .values(due=sa.bindparam("until"), claimed_by=sa.bindparam("replica"), attempts=outbox.c.attempts + 1)
+    .returning(outbox)
+)
 
 
 @dataclass(frozen=True)
@@ -83,19 +96,10 @@ class Outbox:
 
     async def claim(self, replica: str, most: int) -> Sequence[Row]:
         """Lease the first waiting message of each lane."""
-        now, db, earlier = time.time(), self.database.session(), outbox.alias()
-        ahead = sa.exists().where(
-            earlier.c.lane == outbox.c.lane, earlier.c.number < outbox.c.number, earlier.c.due.is_not(None)
-        )
-        heads = await db.all(
-            sa.select(outbox.c.number).where(outbox.c.due <= now, ~ahead).order_by(outbox.c.due).limit(most)
-        )
-        if not heads:
-            return []
-        free = outbox.update().where(outbox.c.number.in_([row.number for row in heads]), outbox.c.due <= now)
-        return await db.all(
-            free.values(due=now + LEASE, claimed_by=replica, attempts=outbox.c.attempts + 1).returning(outbox)
-        )
+        now, db = time.time(), self.database.session()
+        if heads := [row.number for row in await db.all(_HEADS, {"now": now, "most": most})]:
+            return await db.all(_LEASE, {"heads": heads, "now": now, "until": now + LEASE, "replica": replica})
+        return []
 
     async def progress(self, row: Row, channel: str | None, stamps: Sequence[str], **values: Any) -> None:
         """Note what has been posted. By default the lease goes on."""
@@ -107,9 +111,10 @@ class Outbox:
         due = sa.case((outbox.c.version == row.version, sa.null()), else_=time.time())
         await self.progress(row, channel, stamps, due=due, attempts=0, claimed_by=None)
 
-    async def release(self, replica: str) -> None:
-        """End the leases of a replica that has stopped."""
-        update = outbox.update().where(outbox.c.due.is_not(None), outbox.c.claimed_by == replica)
+    async def release(self, replica: str, but: Collection[int] = ()) -> None:
+        """End a replica's leases, but for the messages with these numbers."""
+        held = outbox.c.due.is_not(None), outbox.c.claimed_by == replica, outbox.c.number.not_in(but)
+        update = outbox.update().where(*held)
         await self.database.session().run(update.values(due=time.time(), claimed_by=None))
         self.changed.set()
 

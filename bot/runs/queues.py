@@ -5,18 +5,19 @@ A workflow has no steps of its own. It runs again from the top after a crash, an
 
 import asyncio
 import logging
-import time
 from collections.abc import Awaitable, Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from typing import Any, Literal, NamedTuple
 
 import sqlalchemy as sa
-from dbos import DBOS, DBOSPortableJSONSerializer, SetEnqueueOptions, SetWorkflowID
+from dbos import DBOS, DBOSClient, DBOSPortableJSONSerializer, EnqueueOptions
 
 from bot import logs
 from planner.signals import Interrupted
-from skills.database import POSTGRES_CONNECTION
+from skills.connections import postgres
+from skills.database import Database
 
 log = logging.getLogger(__name__)
 
@@ -25,10 +26,36 @@ Handler = Callable[[str, Job], Awaitable[None]]
 Queue = Literal["messages", "presses"]
 
 _POLL = 0.25
+_SQLITE = {"isolation_level": "IMMEDIATE", "timeout": 30}
+_SQLITE_SETTINGS = "PRAGMA foreign_keys=ON; PRAGMA secure_delete=ON; PRAGMA synchronous=NORMAL"
+"""Taking and ending a job need not wait for the disk: if a power cut undoes either, the job runs again."""
 _KEPT = timedelta(days=2)
 """Slack can resend an event for a day."""
-_handlers: list[Handler] = []
-_running: set[str] = set()
+_VERSION = "1"
+"""Fixed, so that an upgrade picks up the work that the release before it left."""
+_BETWEEN_WAKES: dict[Queue, float] = {"messages": 0.12, "presses": 0.03}
+"""A look at a queue costs more than storing a job, so in a rush one look serves several."""
+
+
+@dataclass
+class _Worker:
+    database: Database
+    handler: Handler
+    engine: sa.Engine
+    client: DBOSClient
+    running: set[asyncio.Task[Any]] = field(default_factory=set)
+    wakes: dict[Queue, float] = field(default_factory=dict)
+    """The time of each queue's latest wake, which may be still to come."""
+
+    def wake(self, queue: Queue, after: float = 0) -> None:
+        loop = asyncio.get_running_loop()
+        if (latest := self.wakes.get(queue, 0)) <= (soonest := loop.time() + after):
+            self.wakes[queue] = when = max(soonest, latest + _BETWEEN_WAKES[queue])
+            loop.call_at(when, lambda: DBOS.wake_queue(queue) if self in _workers else None)
+
+
+_workers: list[_Worker] = []
+"""Like DBOS itself, there is one at most in a process."""
 
 
 class Schedule(NamedTuple):
@@ -49,50 +76,51 @@ async def _scheduled(when: datetime, job: Job) -> None:
 
 async def _handle(job: Job) -> None:
     """Storage or Slack being away only delays the job."""
-    id, pause = str(DBOS.workflow_id), 0.1
+    id, pause, task = str(DBOS.workflow_id), 0.1, asyncio.current_task()
+    if not _workers or not task:  # claimed just as the server stopped, so it is left for the next
+        raise asyncio.CancelledError
     logs.run_id.set(id)
-    _running.add(id)
+    (worker := _workers[0]).running.add(task)
     try:
         while True:
             try:
-                return await _handlers[-1](id, job)
+                return await worker.handler(id, job)
             except Interrupted as error:
                 log.warning("interrupted by %s; trying again", error)
                 await asyncio.sleep(pause := min(2 * pause, 3))
     except Exception:
         log.exception("the job broke")
     finally:
-        _running.discard(id)
+        worker.running.discard(task)
         # The conversation's next message can start once DBOS has recorded that this one is over.
-        asyncio.get_running_loop().call_later(0.03, _wake, "messages")
+        worker.wake("messages", after=0.03)
 
 
-def _wake(queue: Queue) -> None:
-    if _handlers:
-        DBOS.wake_queue(queue)
-
-
-async def start(database: str, replica: str, handler: Handler, schedules: Mapping[str, Schedule]) -> None:
-    url = sa.make_url(database)
-    sqlite = url.get_backend_name() == "sqlite"
+async def start(database: Database, replica: str, handler: Handler, schedules: Mapping[str, Schedule]) -> None:
+    url, serializer = database.engine.url, DBOSPortableJSONSerializer()
+    if database.is_sqlite:
+        engine = sa.create_engine(url.set(drivername="sqlite"), pool_size=10, connect_args=_SQLITE)
+        sa.event.listen(engine, "connect", lambda connection, _: connection.executescript(_SQLITE_SETTINGS))
+    else:
+        engine = sa.create_engine(url, pool_size=10, max_overflow=0, pool_pre_ping=True, connect_args=postgres.OPTIONS)
     DBOS(
         config={
             "name": "deskhand",
-            "system_database_url": url.set(drivername="sqlite" if sqlite else "postgresql").render_as_string(False),
-            "db_engine_kwargs": {} if sqlite else {"connect_args": POSTGRES_CONNECTION, "pool_pre_ping": True},
-            "sys_db_pool_size": 10,
-            # Fixed, so that an upgrade picks up the work that the release before it left.
-            "application_version": "1",
+            "system_database_engine": engine,
+            "application_version": _VERSION,
             "executor_id": replica,
-            "serializer": DBOSPortableJSONSerializer(),
+            "serializer": serializer,
             "use_listen_notify": False,
             "scheduler_polling_interval_sec": 5,
             "max_executor_threads": 32,
             "log_level": "WARNING",
         }
     )
-    _handlers.append(handler)
+    client = DBOSClient(system_database_engine=engine, serializer=serializer, application_name="deskhand", lazy=True)
+    _workers.append(_Worker(database, handler, engine, client))
     DBOS.launch()
+    if not database.is_sqlite:
+        postgres.limit_waits(engine, idle_seconds=20)
     await DBOS.register_queue_async(
         "messages", partition_concurrency=1, worker_concurrency=200, polling_interval_sec=_POLL
     )
@@ -109,10 +137,22 @@ async def start(database: str, replica: str, handler: Handler, schedules: Mappin
 
 
 async def enqueue(queue: Queue, id: str, job: Job, conversation: str | None = None) -> None:
-    """Returns once the job is stored. One conversation's jobs run in order."""
-    with SetWorkflowID(id), SetEnqueueOptions(queue_partition_key=conversation):
-        await DBOS.enqueue_workflow_async(queue, _work, job)
-    _wake(queue)
+    """Returns once the job is stored, or raises `Interrupted`. One conversation's jobs run in order."""
+    worker = _workers[0]
+    options = EnqueueOptions(workflow_name="work", queue_name=queue, workflow_id=id, app_version=_VERSION)
+    if conversation:
+        options["queue_partition_key"] = conversation
+    # On the application's own connection: DBOS's would hold a thread for each job until an outage was over.
+    async with worker.database.transaction() as db:
+        assert db.connection
+        await db.connection.run_sync(worker.client.enqueue_in_transaction, options, job)
+    worker.wake(queue)
+
+
+async def holders() -> set[str]:
+    """The replicas that have a job in hand."""
+    held = await DBOS.list_workflows_async(status="PENDING", load_input=False, load_output=False)
+    return {workflow.executor_id for workflow in held if workflow.executor_id}
 
 
 async def adopt(replica: str) -> None:
@@ -131,13 +171,16 @@ async def purge() -> None:
         await DBOS.delete_workflows_async([workflow.workflow_id for workflow in old])
 
 
-async def stop(grace: float) -> None:
-    """Give the work in hand time to finish. What does not is resumed later."""
-    deadline = time.monotonic() + grace
-    while _running and time.monotonic() < deadline:  # noqa: ASYNC110
-        await asyncio.sleep(0.05)
-    await asyncio.sleep(0.05)
-    _handlers.clear()
+async def stop(grace: int) -> None:
+    """Take no more jobs, and give those in hand time to finish. What does not is resumed later."""
+    if not _workers:
+        return
+    worker = _workers[0]
     # DBOS made its own pool the loop's default, and shuts it down.
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor())
-    await asyncio.to_thread(DBOS.destroy)
+    await asyncio.to_thread(DBOS.destroy, workflow_completion_timeout_sec=grace if worker.running else 0)
+    _workers.clear()
+    for task in (unfinished := list(worker.running)):
+        task.cancel()
+    await asyncio.gather(*unfinished, return_exceptions=True)
+    worker.engine.dispose()

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Collection, Iterator
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
@@ -46,6 +46,12 @@ class Heartbeat:
     def __init__(self, database: Database, id: str, embedded_redis: bool) -> None:
         self.db, self.id, self.embedded_redis = database.session(), id, embedded_redis
         self._seen: dict[str, tuple[int, int]] = {}
+        self._last = 0.0
+
+    @property
+    def beating(self) -> bool:
+        """Whether the database has taken a write just now. Asking never waits for it."""
+        return time.monotonic() - self._last < 5 * BEAT
 
     async def join(self) -> None:
         """Refuse to run beside another replica unless both use a real Redis."""
@@ -64,22 +70,34 @@ class Heartbeat:
                 )
             self._seen = {id: (beat, SILENT_BEATS) for id, beat in before}
 
-    async def run(self, adopt: Callable[[str], Awaitable[None]]) -> None:
+    async def run(self) -> None:
         while True:
             try:
                 await self._beat()
-                for id, beat in await self.db.all(
-                    sa.select(replicas.c.id, replicas.c.beat).where(replicas.c.id != self.id)
-                ):
+            except (Interrupted, sa.exc.SQLAlchemyError) as error:
+                log.warning("no heartbeat: %s", type(error).__name__)
+                self._last = 0
+            await asyncio.sleep(BEAT)
+
+    async def watch(
+        self, holders: Callable[[], Awaitable[Collection[str]]], adopt: Callable[[str], Awaitable[None]]
+    ) -> None:
+        """Adopt the work of each replica that has left or fallen silent."""
+        others = sa.select(replicas.c.id, replicas.c.beat).where(replicas.c.id != self.id)
+        for look in count():
+            try:
+                if look % SILENT_BEATS == 0:  # work can be in the name of one that is not listed, as after a restore
+                    rows = [{"id": id, "beat": 1, "embedded_redis": False} for id in await holders() if id != self.id]
+                    await self.db.many(self.db.insert(replicas).on_conflict_do_nothing(index_elements=["id"]), rows)
+                for id, beat in await self.db.all(others):
                     last, silent = self._seen.pop(id, (None, 0))
                     if beat == 0 or (beat == last and silent >= SILENT_BEATS):
                         log.info("adopting the work of replica %s", id)
                         await adopt(id)
                         await self.db.run(replicas.delete().where(replicas.c.id == id, replicas.c.beat == beat))
                     else:
-                        self._seen[id] = beat, silent + 1 if beat == last else 0
-            except (Interrupted, sa.exc.SQLAlchemyError) as error:
-                log.warning("no heartbeat: %s", type(error).__name__)
+                        self._seen[id] = beat, silent + 1 if beat == last and self.beating else 0
+            except (Interrupted, sa.exc.SQLAlchemyError):
                 self._seen.clear()
             await asyncio.sleep(BEAT)
 
@@ -89,3 +107,4 @@ class Heartbeat:
 
     async def _beat(self) -> None:
         await self.db.upsert(replicas, [{"id": self.id, "beat": time.time_ns(), "embedded_redis": self.embedded_redis}])
+        self._last = time.monotonic()

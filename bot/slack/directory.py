@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import sqlalchemy as sa
 
 from bot.slack.client import Api, Declined, Json
+from planner.signals import Interrupted
 from skills import Person
 from skills.people.tables import people
 
@@ -77,7 +78,8 @@ class Directory:
                 user = (await self.api.call("users.info", user=user_id))["user"]
             except Declined as declined:
                 if str(declined) not in ("user_not_found", "user_not_visible"):
-                    raise
+                    # The token or its scopes are at fault. What people wrote waits until the admin has mended that.
+                    raise Interrupted(f"Slack's {declined}") from None
                 user = {"deleted": True}
             self._accounts[user_id] = time.monotonic() + _FRESH, address(user) if is_colleague(user, self.me) else None
         return self._accounts[user_id][1]

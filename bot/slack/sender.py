@@ -3,10 +3,11 @@
 import asyncio
 import logging
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 
 from bot.cards import Reply
-from bot.runs.outbox import Outbox
+from bot.runs.outbox import LEASE, Outbox
 from bot.slack import blocks
 from bot.slack.client import Api, Declined, RateLimited
 from bot.slack.directory import Directory
@@ -26,31 +27,42 @@ _ADMIN_CAN_MEND = ("invalid_auth", "not_authed", "token_revoked", "token_expired
 class Sender:
     def __init__(self, outbox: Outbox, api: Api, directory: Directory, replica: str) -> None:
         self.outbox, self.api, self.directory, self.replica = outbox, api, directory, replica
-        self.sending: set[asyncio.Task[None]] = set()
+        self.sending: dict[asyncio.Task[None], int] = {}
+        self._unheard = False
 
     async def run(self) -> None:
         async with asyncio.TaskGroup() as group:
             while True:
                 self.outbox.changed.clear()
                 with suppress(Interrupted):
-                    for row in await self.outbox.claim(self.replica, _AT_ONCE - len(self.sending)):
-                        self.sending.add(task := group.create_task(self._deliver(row)))
+                    for row in await self._claim():
+                        self.sending[task := group.create_task(self._deliver(row))] = row.number
                         task.add_done_callback(self._delivered)
                 with suppress(TimeoutError):
                     async with asyncio.timeout(_POLL):
                         await self.outbox.changed.wait()
 
+    async def _claim(self) -> Sequence[Row]:
+        """A claim whose answer was lost may have gone through, and its messages must not wait out their lease."""
+        if self._unheard:
+            await self.outbox.release(self.replica, but=list(self.sending.values()))
+        self._unheard = True
+        rows = await self.outbox.claim(self.replica, _AT_ONCE - len(self.sending))
+        self._unheard = False
+        return rows
+
     def _delivered(self, task: asyncio.Task[None]) -> None:
-        self.sending.discard(task)
+        del self.sending[task]
         self.outbox.changed.set()
 
     async def _deliver(self, row: Row) -> None:
         message = _Message(self, row)
         try:
-            delay = await message.send()
+            async with asyncio.timeout(LEASE / 2):  # once the lease is over, another sender would post it too
+                delay = await message.send()
         except RateLimited as limited:
             delay = limited.seconds
-        except Interrupted:
+        except (Interrupted, TimeoutError):
             delay = min(0.25 * 2 ** min(row.attempts, 5), 5)
         except Declined as declined:
             log.error("Slack declined message %s: %s", row.id, declined)
@@ -125,7 +137,8 @@ class _Message:
             channel = self.channel or target
             if channel.startswith(("U", "W")):
                 channel = (await self.api.call("conversations.open", users=channel))["channel"]["id"]
-            where = {"ts": self.row.thread} if self.row.thread else {}
+            # A thread is listed from its start. The margin is for a clock that is ahead of Slack's.
+            where = {"ts": self.row.thread, "oldest": f"{self.row.created - 60:.6f}"} if self.row.thread else {}
             method = "conversations.replies" if where else "conversations.history"
             found = await self.api.call(
                 method, wait=False, channel=channel, include_all_metadata=True, limit=100, **where
