@@ -3,7 +3,9 @@
 import dataclasses
 import json
 from collections.abc import Collection, Iterable, Mapping
+from datetime import date
 from decimal import Decimal
+from functools import cached_property
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict
@@ -49,6 +51,11 @@ class Worded:
     data: Any
     text: Text
 
+    @cached_property
+    def extent(self) -> tuple[int, int]:
+        size, levels = _extent(self.data, 0)
+        return size + measure(self.text), levels
+
 
 class Unknown:
     """A value that depends on a step that has not run yet."""
@@ -62,6 +69,8 @@ def to_value(result: Any) -> Any:
     match result:
         case None | bool() | int() | float() | str() | Worded():
             return result
+        case date():
+            return result.isoformat()
         case Decimal():
             return int(result) if result == result.to_integral() else float(result)
         case Results():
@@ -163,22 +172,28 @@ def for_model(value: Any) -> str:
 
 def measure(value: Any) -> int:
     """The value's size. Refuses one past the limits, in bounded time even where parts are shared."""
-    size, stack = 0, [(value, 0)]
-    while stack:
-        item, depth = stack.pop()
-        if isinstance(item, Worded):
-            stack += [(item.data, depth), (item.text, depth)]
-        elif isinstance(item, Text):
-            size += sum(16 + len(part.text) + len(part.public) for part in item.parts)
-        elif isinstance(item, list | dict):
-            size += 16 * (1 + len(item))
-            inner = item if isinstance(item, list) else [*item, *item.values()]
-            stack += [(one, depth + 1) for one in inner]
-        elif isinstance(item, str):
-            size += len(item)
-        if size > MAX_SIZE or depth > MAX_DEPTH:
-            raise Refuse(f"A value in the plan is too large (over {MAX_SIZE:,} characters or {MAX_DEPTH} levels).")
-    return size
+    return _extent(value, 0)[0]
+
+
+def _extent(value: Any, above: int) -> tuple[int, int]:
+    """Its size and its levels, under so many levels."""
+    size = levels = 0
+    if isinstance(value, Text):
+        size = sum(16 + len(part.text) + len(part.public) for part in value.parts)
+    elif isinstance(value, str):
+        size = len(value)
+    elif isinstance(value, Worded):
+        size, levels = value.extent
+    elif isinstance(value, list | dict):
+        size, levels = 16 * (1 + len(value)) + (sum(map(len, value)) if isinstance(value, dict) else 0), 1
+        for item in value.values() if isinstance(value, dict) else value:
+            if size > MAX_SIZE or above > MAX_DEPTH:
+                break
+            more, below = (len(item), 0) if type(item) is str else _extent(item, above + 1)
+            size, levels = size + more, max(levels, below + 1)
+    if size > MAX_SIZE or above + levels > MAX_DEPTH:
+        raise Refuse(f"A value in the plan is too large (over {MAX_SIZE:,} characters or {MAX_DEPTH} levels).")
+    return size, levels
 
 
 def pack(value: Any) -> Any:

@@ -92,7 +92,9 @@ class Workplace(Context):
         days, worker = calendar or Calendar(), person or self.caller
         caller = self.caller
         month_first = caller.region.partition("-")[0] in _MONTH_FIRST
-        reference = Reference(caller.day_at(self.asked), month_first, prefer, lambda day: days.works(worker, day))
+        reference = Reference(
+            caller.day_at(self.asked), month_first, prefer, lambda day: not days.why_free(worker, day)
+        )
         try:
             return read(when, reference)
         except Unclear as unclear:

@@ -37,7 +37,7 @@ async def view(app: "App", at: RunContext) -> Json:
         {"type": "actions", "elements": [blocks.button("Request leave", "form", "request", "primary")]},
         *_bookings(await call("leave.bookings"), offered),
         *await _approvals(at, offered),
-        *_part("Who is out", _shown(await call("leave.who_is_out"))),
+        *_part("Who is out", _shown(await call("leave.who_is_out", people=await at.roster.circle(at.caller)))),
     ]
     if "admin" in at.roles:
         page += _part("Usage", *(await report(at.db, at.now.astimezone(UTC).date())).paragraphs(GROUPS, 3))

@@ -84,7 +84,9 @@ class Account:
         after = replace(self, leaves=[*self.leaves, *new])
         year_of = in_force(self.policies, new[0].start.year).year_of
         for year in range(year_of(new[0].start), year_of(max(leave.end for leave in after.leaves)) + 1):
-            for was, now in zip(self._margins(year), after._margins(year), strict=True):
+            if min(margins := after._margins(year)) >= 0:
+                continue
+            for was, now in zip(self._margins(year), margins, strict=True):
                 if now < min(was, ZERO):
                     return year, min(was, ZERO) - now
         return None

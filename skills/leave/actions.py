@@ -37,7 +37,9 @@ async def request(
     check_files_for(at, people)
     approvers, persons = await prepare(at, people)
     type, calendar = filing.type_named(at, type), await Calendar.load(at.db, people)
-    wishes = [filing.Wish(person, _period(at, when, type, calendar, person), type, reason) for person in people]
+    # "3 working days" depends on a person's calendar, so the dates are read once for each calendar.
+    periods = {key: _period(at, when, type, calendar, one) for key, one in {p.calendar: p for p in people}.items()}
+    wishes = [filing.Wish(person, periods[person.calendar], type, reason) for person in people]
     filed = await filing.file(approvers, calendar, wishes)
     return report(approvers, persons, filed.leaves, filed.notes)
 

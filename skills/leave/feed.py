@@ -16,8 +16,6 @@ from skills.people.person import Person
 from skills.people.tables import people
 from skills.workplace import Workplace
 
-_WHOLE_COMPANY = 200
-"""In a larger company the feed covers the person's team, manager and reports."""
 _PARTS = {"full": "", "am": " (morning)", "pm": " (afternoon)"}
 
 
@@ -52,10 +50,7 @@ async def calendar(at: Workplace) -> bytes:
     """The caller's feed, from three months back to two years ahead."""
     from icalendar import Calendar, Event
 
-    me, persons = at.caller, None
-    if await at.db.scalar(sa.select(sa.func.count()).select_from(people)) > _WHOLE_COMPANY:
-        near = (people.c.id.in_([me.id, me.manager_id]), people.c.manager_id.in_([me.id, me.manager_id]))
-        persons = await at.roster.where(sa.or_(*near, sa.and_(people.c.team == me.team, people.c.team != "")))
+    persons = await at.roster.circle(at.caller)
     feed = Calendar({"PRODID": "-//Deskhand//Leave//EN", "VERSION": "2.0", "X-WR-CALNAME": "Who is away"})
     for away in await absences(at, Period((Span(at.today - timedelta(92), at.today + timedelta(731)),)), persons):
         for span in _joined(spans(halves(away.leaves))):

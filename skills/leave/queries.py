@@ -26,6 +26,7 @@ from skills.workplace import Workplace
 
 TODAY: Any = "today"
 _HOLIDAYS_AHEAD = 4
+_LISTED = 100
 _LONGEST = timedelta(800)
 
 
@@ -154,9 +155,13 @@ async def who_is_out(at: Workplace, when: When = TODAY, people: Who | None = Non
     found = await absences(at, period, people)
     dates = listing(at.dates(span.start, span.end, span.part) for span in period.spans)
     if found:
-        return Results(found, lines([f"Away on {dates}:", *(away.text for away in found)]))
+        listed = (
+            sorted(found, key=lambda away: away.person.team != at.caller.team)[:_LISTED] if found[_LISTED:] else found
+        )
+        more = [f"And {len(found) - _LISTED:,} more. Name a team to see them."] if found[_LISTED:] else []
+        return Results(found, lines([f"Away on {dates}:", *(away.text for away in listed), *more]))
     if people is None or len(people) != 1:
-        return Results([], f"{'Nobody' if people is None else 'None of them'} is away on {dates}.")
+        return Results([], f"Nobody is away on {dates}.")
     off = period.start == period.end and (await Calendar.load(at.db, people)).why_off(people[0], period.start)
     return Results([], f"{people[0]} has no leave on {dates}{f', but {off}' if off else ''}.")
 

@@ -47,6 +47,10 @@ class Calendar:
             return f"starts on {person.start_date.day} {person.start_date:%B %Y}"
         if person.end_date and day > person.end_date:
             return "is not with the company then"
+        return self.why_free(person, day)
+
+    def why_free(self, person: Person, day: date) -> str | None:
+        """The same by their pattern and holidays alone, whenever they start or leave."""
         if WEEKDAYS[day.weekday()] not in person.work_days:
             return f"doesn't work {day:%A}s"
         holiday = self.holidays(person.region, day.year).get(day)

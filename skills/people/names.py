@@ -10,7 +10,8 @@ _GERMAN = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 def fold(text: str) -> list[str]:
     """The words of a name: "Zoë O'Connor" gives zoe and oconnor."""
     letters = unicodedata.normalize("NFKD", text.casefold().translate(_PLAIN))
-    return re.findall(r"[^\W_]+", "".join(letter for letter in letters if not unicodedata.combining(letter)))
+    bare = letters if letters.isascii() else "".join(one for one in letters if not unicodedata.combining(one))
+    return re.findall(r"[^\W_]+", bare)
 
 
 def search_words(*names: str) -> str:

@@ -34,6 +34,11 @@ class Person(Result):
         return HR in self.role.split()
 
     @property
+    def calendar(self) -> tuple[str, str]:
+        """The same for people who have the same working days and holidays."""
+        return self.region, self.work_days
+
+    @property
     def key(self) -> str:
         """Their name among the readers of a `Text`."""
         return f"person:{self.id}"

@@ -9,6 +9,7 @@ from skills.database import Session
 from skills.people.person import Person
 from skills.people.tables import people
 
+_SMALL_COMPANY = 200
 _FIELDS = [column for column in people.c if column.name in Person.model_fields]
 
 
@@ -31,6 +32,13 @@ class Roster:
 
     async def reports(self, manager: Person) -> list[Person]:
         return await self.where(people.c.manager_id == manager.id)
+
+    async def circle(self, person: Person) -> list[Person]:
+        """Whose absence they follow: everyone, or in a large company their team, manager and reports."""
+        if await self.db.scalar(sa.select(sa.func.count()).select_from(people)) <= _SMALL_COMPANY:
+            return await self.where()
+        near = (people.c.id.in_([person.id, person.manager_id]), people.c.manager_id == person.id)
+        return await self.where(sa.or_(*near, sa.and_(people.c.team == person.team, people.c.team != "")))
 
     async def hr(self) -> list[Person]:
         """The HR manager first: that is whoever in HR does not report to someone else in HR."""
