@@ -250,3 +250,11 @@ async def test_a_new_policy_leaves_past_years_and_bookings_as_they_were(open_off
         assert "Policy changed for 2028" in (await office.run("Helen", "hr.audit()")).reply
         await office.run("Helen", book("7 june", ", 'training'", "Tom"))
         assert "away (training)" in (await office.run("Liam", "leave.who_is_out('7 june')")).reply
+
+
+async def test_bookings_that_run_on_are_one_absence_however_long(office):
+    weeks = ("7-11 june", "14-18 june", "21-25 june", "28 june to 2 july", "5-9 july")
+    await office.run("Priya", "\n".join(book(week, ", type='unpaid'", "Liam") for week in weeks))
+    assert (
+        "away Mon 7 Jun to Fri 9 Jul, back Mon 12 Jul" in (await office.run("Tom", "leave.who_is_out('23 june')")).reply
+    )

@@ -9,7 +9,7 @@ from pydantic import Field
 from planner import Result
 from skills.dates import Period
 from skills.leave import store
-from skills.leave.booking import Half, Leave, each_day, halves, overlapping
+from skills.leave.booking import Half, Leave, each_day, halves
 from skills.leave.tables import bookings
 from skills.leave.wording import away_as
 from skills.people.calendar import Calendar
@@ -17,7 +17,7 @@ from skills.people.person import Person
 from skills.people.tables import people
 from skills.workplace import Workplace
 
-_AROUND = timedelta(62)
+_NEAR, _FAR = timedelta(7), timedelta(400)
 
 
 class Away(Result):
@@ -38,20 +38,34 @@ async def absences(at: Workplace, period: Period, persons: Collection[Person] | 
     if persons is None:
         touching = (bookings.c.status == "approved", bookings.c.end >= period.start, bookings.c.start <= period.end)
         persons = await at.roster.where(people.c.id.in_(sa.select(bookings.c.person_id).where(*touching)))
-    leaves = await store.leaves_of(at, persons, period.start - _AROUND, period.end + 6 * _AROUND, ["approved"])
-    calendar, wanted = await Calendar.load(at.db, persons), halves(period.spans)
-    found = []
-    for person in persons:
-        if not (touched := overlapping(leaves[person.id], wanted)):
-            continue
-        runs: list[list[Leave]] = []
-        for leave in leaves[person.id]:
-            if runs and _back(calendar, person, runs[-1][-1]) >= (leave.start, "pm" if leave.part == "pm" else "am"):
-                runs[-1].append(leave)
+    calendar, wanted, found = await Calendar.load(at.db, persons), halves(period.spans), []
+    # Most absences end within days of the period. Only the others need more of that person's bookings.
+    for margin in (_NEAR, _FAR):
+        first, last, longer = period.start - margin, period.end + margin, []
+        leaves = await store.leaves_of(at, persons, first, last, ["approved"])
+        for person in persons:
+            mine = [_away(at, person, run, calendar) for run in _runs(calendar, person, leaves[person.id], wanted)]
+            if mine and margin < _FAR and (mine[-1].back > last or not _works(calendar, person, first, mine[0].start)):
+                longer.append(person)
             else:
-                runs.append([leave])
-        found += [_away(at, person, run, calendar) for run in runs if any(leave in touched for leave in run)]
+                found += mine
+        if not (persons := longer):
+            break
     return sorted(found, key=lambda away: (away.start, away.person.name))
+
+
+def _runs(calendar: Calendar, person: Person, leaves: Sequence[Leave], wanted: set[Half]) -> list[list[Leave]]:
+    runs: list[list[Leave]] = []
+    for leave in leaves:
+        if runs and _back(calendar, person, runs[-1][-1]) >= (leave.start, "pm" if leave.part == "pm" else "am"):
+            runs[-1].append(leave)
+        else:
+            runs.append([leave])
+    return [run for run in runs if any(halves([leave]) & wanted for leave in run)]
+
+
+def _works(calendar: Calendar, person: Person, start: date, before: date) -> bool:
+    return any(calendar.works(person, day) for day in each_day(start, before - timedelta(1)))
 
 
 def _back(calendar: Calendar, person: Person, leave: Leave) -> Half:
@@ -59,7 +73,7 @@ def _back(calendar: Calendar, person: Person, leave: Leave) -> Half:
     if leave.part == "am":
         return leave.end, "pm"
     after = leave.end + timedelta(1)
-    return next((day for day in each_day(after, after + _AROUND) if calendar.works(person, day)), after), "am"
+    return next((day for day in each_day(after, after + _FAR) if calendar.works(person, day)), after), "am"
 
 
 def _away(at: Workplace, person: Person, run: Sequence[Leave], calendar: Calendar) -> Away:

@@ -135,8 +135,8 @@ async def _find(text: str, at: Workplace) -> list[Person]:
 async def _suggest(name: str, at: Workplace) -> str:
     from rapidfuzz import fuzz, process
 
-    rows = await at.db.all(sa.select(people.c.name).where(people.c.end_date.is_(None)))
-    words = [(word, row.name) for row in rows for word in (*fold(row.name), " ".join(fold(row.name)))]
+    rows = await at.db.all(sa.select(people.c.name, people.c.words).where(people.c.end_date.is_(None)))
+    words = [(word, row.name) for row in rows for word in (*row.words.split(), row.words.strip())]
     close = process.extract(
         " ".join(fold(name)), [word for word, _ in words], scorer=fuzz.ratio, score_cutoff=75, limit=3
     )
