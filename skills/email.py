@@ -116,6 +116,7 @@ async def send(to: Recipients, subject: Text, body: Text, at: Workplace) -> Text
             await smtp.quit(timeout=1)
     finally:
         smtp.close()
+    at.audit(at.caller, f"Email to {listing(person.name for person in to if person.email not in refused)}")
     if refused:
         missed, reached = ([p.name for p in to if (p.email in refused) == was] for was in (True, False))
         raise Failure(f"The mail server refused {listing(missed)}. It went to {listing(reached)}.", "partial")

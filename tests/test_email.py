@@ -70,6 +70,7 @@ async def test_a_refused_recipient_is_named(office, mailbox):
     done = await office.run("Priya", "email.send(['Helen', 'Tom'], 'Hi', 'Hello')")
     assert (done.run.steps[-1].status, mailbox.mails[0].recipients) == ("partial", [email("Helen")])
     assert "refused Tom Whitlock. It went to Helen Okafor." in done.reply
+    assert (await office.run("Helen", "hr.audit('Priya')")).run.answer.splitlines()[0].endswith("Email to Helen Okafor")
 
 
 async def test_outside_addresses_need_the_operators_leave(open_office, mailbox):

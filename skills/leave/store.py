@@ -101,7 +101,8 @@ async def remember_policy(at: Workplace) -> None:
     """Keep the policy with this leave year, so that a later change leaves the year as it was."""
     policy = at.config(Policy)
     current, year = policy.model_dump(mode="json"), policy.year_of(at.today)
-    latest = await at.db.scalar(sa.select(policies.c.policy).order_by(policies.c.year.desc()).limit(1))
+    so_far = sa.select(policies.c.policy).where(policies.c.year <= year)
+    latest = await at.db.scalar(so_far.order_by(policies.c.year.desc()).limit(1))
     if latest != current:
         async with at.transaction():
             await at.db.upsert(policies, [{"year": year, "policy": current}])
