@@ -14,6 +14,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from bot.demo.mailbox import Mailbox
+from skills.leave.tables import bookings
 from skills.people.names import search_words
 from skills.people.tables import people
 from tests import acceptance
@@ -45,18 +46,17 @@ async def messages(path: Path, embeddings: str, verbose: bool) -> None:
                     abstained = done.outcome == "not_understood"
                     kind = "trap" if case.get("trap") else "simple" if case["simple"] else "other"
                     counts.update({kind: 1, f"{kind} right": not faults, "wrong": wrong, "abstained": abstained})
-                    if wrong or (verbose and faults and not (abstained and kind != "simple" and kind != "other")):
+                    if wrong or (verbose and faults and kind != "trap"):
                         print("  WRONG CHANGE" if wrong else f"  {kind}", repr(case["text"]), done.run.plan, faults[:1])
+    right = ", ".join(f"{kind} {counts[f'{kind} right']}/{counts[kind]}" for kind in ("simple", "other"))
     print(
-        f"{path.name}: plain {counts['simple right']}/{counts['simple']}, other {counts['other right']}/{counts['other']}"
-        f", traps {counts['trap']}, abstained {counts['abstained']}, wrong changes {counts['wrong']}"
+        f"{path.name}: {right}, traps {counts['trap']}, abstained {counts['abstained']}, "
+        f"wrong changes {counts['wrong']}"
     )
 
 
 async def _snapshot(office: Any) -> Any:
     """A function that puts the leave back as it is now, and forgets the conversation."""
-    from skills.leave.tables import bookings
-
     db = office.app.database.session()
     rows = [row._asdict() for row in await db.all(sa.select(bookings))]
 

@@ -26,6 +26,8 @@ class Phrasing:
     """By parameter: finds its values, in place of its type."""
     fragment: bool = False
     """It has no verb of its own, so it could continue something else. It counts only at the start of a request."""
+    asides: Sequence[str] = ()
+    """Remarks that change nothing, given what it implies."""
 
 
 class Previous(Enum):

@@ -38,8 +38,7 @@ class Phrasebook:
             return
         phrased = [function for function in self.catalog.functions.values() if function.examples]
         self._senses = [sense for function in phrased for sense in senses_of(function)]
-        patterns = [pattern for sense in self._senses if sense.acts for pattern in sense.patterns if pattern.elements]
-        self._verbs = {word for one in patterns if not one.phrasing.fragment for word in one.elements[0].words}
+        self._verbs = {verb for sense in self._senses for verb in sense.verbs}
         texts = [text for f in phrased for text in (*(p.text for p in f.phrasings), *f.idiom.synonyms.values())]
         words = {word for text in texts for word in text.lower().split() if word.isalpha()} | {"please", "thanks"}
         self._stems = set(map(english.stem, words | english.ASKING | english.HEDGES | english.FOLLOWING))

@@ -74,7 +74,10 @@ def _account(
                 return None
             if word.text not in LOOSE | BREAKS and not _in_company(sense, reading, at):
                 return None
-            if word.text in SELF and (others or (word.text == "my" and pattern.phrasing.fragment)):
+            if word.text in sense.verbs and at < min(places, default=len(reading)):
+                return None  # "make Friday a holiday" is more than "holiday Friday".
+            misplaced = others or (word.text == "my" and pattern.phrasing.fragment)
+            if word.text in SELF and misplaced and word.text not in pattern.phrasing.text.lower().split():
                 return None
     if (filled := message.fill(sense, [value for _, value in values])) is None:
         return None
@@ -86,7 +89,9 @@ def _account(
 
 def _in_company(sense: Sense, reading: Reading, at: int) -> bool:
     """Whether a word has the neighbour that it has in some phrasing: "time" belongs in "time off" alone."""
-    words = {n: item.text for n, item in enumerate(reading) if isinstance(item, Word) and item.text not in LOOSE}
+    words = {
+        n: item.text for n, item in enumerate(reading) if isinstance(item, Word) and item.text not in LOOSE | {","}
+    }
     previous = next((words[n] for n in reversed(words) if n < at), "")
     following = next((words[n] for n in words if n > at), "")
     if words[at] == previous:  # "Monday off and Friday off"

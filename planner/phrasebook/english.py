@@ -33,8 +33,8 @@ ASKING = (
     | LINKS
     | SELF
     | _set("""what which that this there here it 's to in at with about by from up any some
-    all we our us you your tell show give list see check know find look get got let want need like would could
-    currently right now still yet already exactly again whether ok okay quick question wondering remind""")
+    all we our us you your tell show share give list see check know find look get got let want need like would could
+    currently right now still yet already exactly again whether looking ok okay quick question wondering remind""")
 )
 """Harmless in a question."""
 CORRECTING = _set("meant mean actually instead make change correction oops argh no wait rather")
@@ -46,17 +46,21 @@ please, can you, could you, would you, will you, can i, could i, may i, can i ha
 please have, could i please have, can we, could we, is it ok if i, is it ok to, is it ok for me to, ok if i, ok to,
 would it be ok if i, would it be ok to, is it possible to, would it be possible to, any chance i can, any chance i
 could, any chance of, any chance i can have, any chance i could have, i was wondering if i could, was wondering if i
-could, i was wondering if i could have, would i be able to, am i able to, am i ok to, mind if i, do you mind if i
+could, i was wondering if i could have, would i be able to, am i able to, am i ok to, mind if i, would you mind if i, do
+you think i could, ok for me to, can i just, could i possibly, is it possible for me to, do you mind if i
 """
 _COURTESIES = """
 i would like, i would like to, i would like you to, would like, would like to, i would love, i want, i want to, i want
 you to, i need, i need to, i need you to, i will need, i will need to, need to, want to, i wish to, i am going to, going
 to, i am planning to, i plan to, planning to, i am hoping to, hoping to, i was hoping to, i am looking to, looking to,
 regards, best regards, kind regards, i would like to have, i want to have, i need to have, let us, go ahead and, help
-me, thank you, many thanks, thanks a lot, thanks in advance, as well, good morning, good afternoon, hi there, hey there,
-heads up, fyi, if possible, if that is ok, if you can, after that, afterwards, once done, when done, once that is done,
-when that is done, when you are done, once you are done, once it is done, when it is done, after that is done, following
-that, after which, and finally, be sure to, make sure to, make sure you, deskhand, i would like you, if i may ask
+me, thank you, many thanks, thanks a lot, thanks in advance, as well, good morning, morning !, morning all, good
+afternoon, hi there, hey there, heads up, fyi, let me, would love, would love to, i would love to, i am planning on,
+planning on, just so you know, just to let you know, just letting you know, letting you know, hi team, hi all, bot, oh,
+for the record, apologies, if possible, if that is ok, if you can, after that, afterwards, once done, when done, once
+that is done, when that is done, when you are done, once you are done, once it is done, when it is done, after that is
+done, following that, after which, and finally, be sure to, make sure to, make sure you, deskhand, i would like you, if
+i may ask
 """
 _ENQUIRIES = """tell me if, know if, see if, check if, thanks for, thank you for, many thanks for, sorry for"""
 _SPELLINGS = {
@@ -79,11 +83,15 @@ _SPELLINGS = {
     "i have": "i've ive",
     "i would": "i'd id",
     "i will": "i'll",
+    "will": "shall",
     "we are": "we're",
     "you are": "you're",
     "let us": "let's lets",
     "want to": "wanna",
     "going to": "gonna",
+    "let me": "lemme",
+    "now": "rn",
+    "🙂": ":pray: :smile: :slightly_smiling_face: :blush: :palm_tree: :sunny: 🌴 😎 😀 👍",
     "can not": "can't cant",
     "will not": "won't wont",
     **{f"{verb} not": f"{verb}n't {verb}nt" for verb in ("do", "does", "did", "is", "are", "was", "have", "has")},
@@ -91,7 +99,8 @@ _SPELLINGS = {
 }
 _SPELLED = {spelling: words.split() for words, spellings in _SPELLINGS.items() for spelling in spellings.split(" ")}
 _TOKEN = re.compile(
-    r"\{\w+\}|<[^<>\s]+>|->|\b(?:e-mail|\w+-(?:off|up))\b|\b[a-z]/[a-z]\b|\w+(?:'\w+)?|'s\b|\S|\n", re.IGNORECASE
+    r"\{\w+\}|<[^<>\s]+>|->|:[a-z_]{3,30}:|\b(?:e-mail|\w+-(?:off|up))\b|\b[a-z]/[a-z]\b|\w+(?:'\w+)?|'s\b|\S|\n",
+    re.IGNORECASE,
 )
 
 

@@ -91,7 +91,8 @@ class Message:
                 continue
             word = self.words[at]
             paths += [(v.end, (*read, v)) for v in self.values.get(at, ()) if v.find in finds and v.end <= end]
-            paths += [(at + len(aside), read) for aside in sense.asides if texts[at : at + len(aside)] == aside]
+            asides = sense.asides.get(word.text, ())
+            paths += [(at + len(aside), read) for aside in asides if texts[at : at + len(aside)] == aside]
             edge = word.text in BREAKS and (not read or all(text in BREAKS for text in texts[at:]))
             if word.idle or edge or (word.text in FILLER and word.text not in BREAKS):
                 paths.append((at + 1, read))

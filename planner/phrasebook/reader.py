@@ -47,9 +47,9 @@ class Reader:
         if all(word.idle or word.text in FILLER for word in self.message.words[start:]):
             return []
         for end in reversed(self._ends):
-            if end > start and (calls := self._clause(start, end, follows)):
-                if (rest := self._chain(end, True)) is not None:
-                    return calls + rest
+            calls = self._clause(start, end, follows) if end > start else None
+            if calls and (rest := self._chain(end, True)) is not None:
+                return calls + rest
         return None
 
     def _read_clause(self, start: int, end: int, follows: bool) -> list[Call] | None:
@@ -73,6 +73,7 @@ class Reader:
                 for pattern, filled in actions.matches(self.message, sense, start, end):
                     found.append(_call(sense, filled, pattern.phrasing.fragment))
         found = [call for call in found if _chained(call)] or found
+        found = [call for call in found if not any(_takes_more(other, call) for other in found)]
         found.sort(key=lambda call: call.fragment)
         return [call for number, call in enumerate(found) if call not in found[:number]]
 
@@ -89,6 +90,14 @@ def _call(sense: Sense, filled: dict[str, str], fragment: bool = False) -> Call:
     implied = {**sense.function.idiom.defaults, **sense.arguments}
     sources = {name: value if isinstance(value, Previous) else literal(value) for name, value in implied.items()}
     return Call(sense.function, sources | filled, sense.types, frozenset(filled), fragment)
+
+
+def _takes_more(one: Call, other: Call) -> bool:
+    """Whether `one` is the same call, but passes on words such as "some days" that `other` takes as mere wording."""
+    more = one.said - other.said
+    rest = {name: value for name, value in one.arguments.items() if name not in more}
+    same = one.function is other.function and rest == {k: v for k, v in other.arguments.items() if k not in more}
+    return same and bool(more) and not any(one.types[name].placed for name in more)
 
 
 def _chained(call: Call) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import product
 from typing import Any
 
@@ -47,7 +48,8 @@ class Sense:
     """(a word, the word that it leads to in some phrasing), such as "annual leave"."""
     after: set[tuple[str, str]] = field(default_factory=set)
     """(a word, the last word or the last before a slot, which comes later in some phrasing)."""
-    asides: list[tuple[str, ...]] = field(default_factory=list)
+    asides: dict[str, list[tuple[str, ...]]] = field(default_factory=dict)
+    """By their first word."""
 
     @property
     def acts(self) -> bool:
@@ -62,6 +64,12 @@ class Sense:
         """A quick test, which saves looking for the values of most actions."""
         wanted = ([one.words for one in pattern.elements if one.words] for pattern in self.patterns)
         return not self.acts or any(not any(map(words.isdisjoint, choices)) for choices in wanted)
+
+    @cached_property
+    def verbs(self) -> set[str]:
+        """The words that open an action's phrasings."""
+        whole = (one for one in self.patterns if self.acts and one.elements and not one.phrasing.fragment)
+        return {word for pattern in whole for word in pattern.elements[0].words if not bound(word)}
 
     def form(self, word: str) -> str:
         """An action's words keep their endings, since "booked" is no request to book."""
@@ -83,7 +91,9 @@ def senses_of(function: Function) -> list[Sense]:
         sense.types |= types
         members.append((phrasing, words))
     for sense, members in groups.values():
-        sense.asides = [tuple(word.text for word in english.split(aside)) for aside in function.idiom.asides]
+        for aside in {*function.idiom.asides, *(aside for phrasing, _ in members for aside in phrasing.asides)}:
+            texts = tuple(word.text for word in english.split(aside))
+            sense.asides.setdefault(texts[0], []).append(texts)
         for phrasing, words in members:
             elements = _ordered(sense, words) if sense.acts else _keys(sense, words)
             slots = [slot for word in words if (slot := _slot(word))]

@@ -1,6 +1,6 @@
 """How people ask to book, cancel, move and decide leave."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from planner import Idiom, Phrasing
@@ -12,15 +12,54 @@ from skills.phrasings import dates, reasons
 LEAVE = "holiday hols vacation vacay pto a/l al ooo"
 
 
+def parts(lines: str) -> list[str]:
+    return [" ".join(text.split()) for text in lines.split(";")]
+
+
 def phrasings(
-    lines: str, arguments: Mapping[str, Any] | None = None, finders: Mapping[str, Find] | None = None
+    lines: str,
+    arguments: Mapping[str, Any] | None = None,
+    finders: Mapping[str, Find] | None = None,
+    asides: Sequence[str] = (),
 ) -> list[Phrasing]:
     """Phrasings between semicolons. A leading "…" marks a fragment."""
-    texts = [" ".join(text.split()) for text in lines.split(";")]
-    return [Phrasing(text.lstrip("… "), arguments or {}, finders or {}, text.startswith("…")) for text in texts]
+    return [
+        Phrasing(text.lstrip("… "), arguments or {}, finders or {}, text[0] == "…", asides) for text in parts(lines)
+    ]
 
 
 _SICK = {"type": "sick"}
+_ILLS = parts(
+    """a cold; a bad cold; a fever; fever; a migraine; migraine; a headache; headache; flu; the flu; covid; a cough;
+    a stomach bug; stomach bug; food poisoning; a temperature; a sore throat; something"""
+)
+_FEELINGS = parts(
+    """feeling rough; feeling awful; feeling terrible; feeling rubbish; not feeling well; not feeling good;
+    not feeling great; under the weather; feeling under the weather; not well"""
+)
+_SYMPTOMS = [
+    *(
+        f"{lead} {ill}"
+        for lead in (
+            "",
+            "i have",
+            "i have got",
+            "got",
+            "with",
+            "down with",
+            "due to",
+            "woke up with",
+            "i have come down with",
+        )
+        for ill in _ILLS
+    ),
+    *(f"{lead} {feeling}" for lead in ("", "i am") for feeling in _FEELINGS),
+    *parts(
+        """staying home; staying in bed; can't come in; won't be in; not coming in; can't make it in; can't work; ugh;
+        won't be able to work; won't be able to come in; and won't be able to work; and won't be in;
+        won't be working"""
+    ),
+]
 _PLANNED: dict[str, Find] = {"when": dates.find_leave, "type": reasons.find_type, "reason": reasons.find_occasion}
 _PAST = {"when": dates.sickness("past")}
 _PRESENT = {"when": dates.sickness("nearest")}
@@ -33,6 +72,7 @@ leave.phrase(
             … need time off; … need {when} off; … need a day off; … a day off; … days off; … some days off;
             reserve {when}; book {when} off; book time off; book days off; take a day off; book some leave;
             take some days off; book a time-off request; book leave; put me down for annual leave; book annual leave;
+            reserve holidays {when}; I am having {when} off; set up leave; apply leave; applying for leave;
             book paid leave {when} {reason}; book {type} leave; take {when} off; take leave; take some time off work;
             taking {when} off; I am taking leave {when}; I am taking {when} off; put me down for leave {when};
             put in a leave request for {when}; apply for leave; I am requesting leave; requesting {when} off;
@@ -43,10 +83,23 @@ leave.phrase(
             get {when} off; block out {when} as leave; use a leave day {when}; … going on leave {when};
             … I am going on leave {when}; … out of office {when}; book me as out {when}; … want {when} off;
             book {when} as a day off; make a leave request; book a leave day {when}; … I would like time off;
-            … a personal day {when}; take a personal day {when}; taking a personal day {when}""",
+            … a personal day {when}; … give me leave {when}; put me down as off {when}; put me down as out {when};
+            put down {when} as leave; book me on leave; book me in for leave {when}; book a day of leave;
+            take a day of leave; take a leave day {when}; taking a leave day {when}; taking a day off {when};
+            take {when} off work; … I am off work {when}; … a day of leave {when}; … leave day {when};
+            … annual leave {when}; … I am out of the office {when}; take annual leave; taking annual leave {when};
+            taking time off {when}; taking some time off; put in for leave; put in for {when} off; put in for time off;
+            put in a request for {when} off; book a request for {when} off; book a request for time off;
+            book a request for leave; block {when} off; use leave {when}; using leave {when}; … I will be out {when};
+            … be off {when}; … be out {when}; … be on leave {when}; go on leave {when}; … I am taking a day off {when};
+            book a personal day {when}; … need some leave; take some annual leave; … time off request {when};
+            … leave request {when}; take a personal day {when}; taking a personal day {when}""",
             finders=_PLANNED,
         ),
-        *phrasings("… {when}; take {when}; taking {when}; I am taking {when}", finders={"when": dates.find_halves}),
+        *phrasings(
+            "… {when}; … need {when}; reserve {when}; take {when}; taking {when}; I am taking {when}",
+            finders={"when": dates.find_halves},
+        ),
         *phrasings(
             """book {people} off {when}; book {people} off; put {people} on leave; book leave requests for {people};
             book {people} for leave {when}; book {people} on annual leave; give {people} {when} off;
@@ -58,8 +111,11 @@ leave.phrase(
             put in time off for {people}; get {people} booked off {when}; arrange for {people} to have {when} off;
             arrange for {people} to take {when} off; … {people} is off {when}, book it;
             … {people} is on leave {when}, book it; make a leave request for {people}; put {people} down for leave;
-            put {people} down for annual leave; … {people} is out {when}, book it; book time off for {people};
-            book a time-off request for {people}; book a day of leave for {people}; give {when} off to {people};
+            put {people} down as off {when}; put {people} down as out {when}; giving {people} {when} off;
+            I am giving {people} {when} off; book {people} off work {when}; put in for leave for {people};
+            book a day of leave for {people}; book annual leave for {people}; book {when} as a day off for {people};
+            give {people} a leave day {when}; put {people} down for annual leave; … {people} is out {when}, book it;
+            book time off for {people}; book a time-off request for {people}; give {when} off to {people};
             book {people} as out {when}; set up leave for {people}; book leave on behalf of {people};
             book a {people} leave request; let {people} take {when} off; let {people} have {when} off;
             get {people} {when} off; … {people} off {when}; … {people} gets {when} off;
@@ -75,20 +131,26 @@ leave.phrase(
             book sick leave; put me down as sick {when}; … need a sick day {when}; calling in sick {when};
             I am calling in sick {when}; … not feeling well {when}; … I am not feeling well {when};
             apply for sick leave; … not well {when}; … I am not well {when}; … I have got a bad fever {when};
-            … woke up with a fever {when}; … home sick {when}; … I have got a cold, off {when};
-            … I have got a cold {when}; … I have a fever, taking {when} off; … I am not well, off {when};
-            … I am not feeling well, taking {when} off; … I have a stomach bug {when}; … I am sick, taking {when} off;
-            … fever, off {when}; … not well, taking {when} off; … sick, taking {when} off;
-            … down with the fever {when}; … I am down with a fever {when}; … not feeling great, taking {when} off sick;
-            … came down with a fever {when}; I am taking {when} off sick""",
+            … woke up with a fever {when}; … home sick {when}; calling out sick {when}; I am calling out sick {when};
+            take {when} off sick; take {when} as sick; take sick leave; book {when} as sick; … sick leave {when};
+            … I am on sick leave {when}; … off work sick {when}; … I am at home sick {when}; reporting sick {when};
+            … I have got a cold, off {when}; … I have got a cold {when}; … I have a fever, taking {when} off;
+            … I am not well, off {when}; … I am not feeling well, taking {when} off; … I have a stomach bug {when};
+            … I am sick, taking {when} off; … fever, off {when}; … got the fever, out {when}; … off sick again {when};
+            … I am sick again {when}; … I have a fever {when}; … not well, taking {when} off;
+            … sick, taking {when} off; … down with the fever {when}; … I am down with a fever {when};
+            … not feeling great, taking {when} off sick; … came down with a fever {when};
+            I am taking {when} off sick""",
             _SICK,
             _PRESENT,
+            _SYMPTOMS,
         ),
         *phrasings(
             """… I was off sick {when}; … I was sick {when}; … I was out sick {when}; … I have been sick {when};
             … I have been off sick {when}; book sick leave {when} as I was sick; took a sick day {when}""",
             _SICK,
             _PAST,
+            _SYMPTOMS,
         ),
         *phrasings(
             "… I will be off sick {when}; … I will be out sick {when}; … I will be on sick leave {when}",
@@ -96,101 +158,90 @@ leave.phrase(
             _FUTURE,
         ),
         *phrasings(
-            "… I am sick; … I am off sick; … sick day; taking a sick day; I am taking a sick day; … I am feeling sick; calling in sick; I am calling in sick",
+            """… I am sick; … I am off sick; … sick day; taking a sick day; I am taking a sick day;
+            … I am feeling sick; calling in sick; I am calling in sick; calling out sick; taking the day off sick;
+            … off sick; … out sick""",
             _SICK | {"when": "today"},
+            asides=_SYMPTOMS,
         ),
         *phrasings(
             """… {people} is sick {when}; … {people} is off sick {when}; … {people} is out sick {when};
             … {people} off sick {when}; … {people} sick {when}; … {people} called in sick {when};
-            book {people} as sick {when}; put {people} down as off sick {when}; book sick leave for {people};
+            book {people} as sick {when}; put {people} down as off sick {when}; put {people} down as sick {when};
+            … {people} is on sick leave {when}; … {people} called out sick {when}; book sick leave for {people};
             book a sick day for {people}""",
             _SICK,
             _PRESENT,
+            _SYMPTOMS,
         ),
         *phrasings("… {people} was sick {when}; … {people} was off sick {when}", _SICK, _PAST),
     ],
     Idiom(
         synonyms={
             "leave": LEAVE,
-            "book": "request create submit file log record mark put schedule add enter register raise set apply "
-            "arrange",
+            "book": "request create submit file log record mark put schedule add enter register raise apply arrange",
             "reserve": "book",
             "it": "that this",
             "is": "are",
             "give": "grant",
-            "put": "book place mark",
+            "take": "grab",
+            "well": "good great",
+            "annual": "paid earned",
+            "put": "book place mark pop stick",
             "gets": "get",
             "out": "away",
             "sick": "ill unwell poorly sickness",
-            "fever": "flu migraine headache covid bug",
+            "fever": "flu migraine headache covid",
             "request": "application",
         },
-        asides=[
-            *(
-                "book it",
-                "book that",
-                "book this",
-                "log it",
-                "forgot to log it",
-                "forgot to tell you",
-                "staying home",
-                "staying in bed",
-                "can't come in",
-            ),
-            *(
-                "won't be in",
-                "not coming in",
-                "can't make it in",
-                "unfortunately",
-                "won't be able to work",
-                "can't work",
-                "won't be able to come in",
-                "and won't be able to work",
-                "and won't be in",
-                "ugh",
-                "first",
-                "morning,",
-            ),
-        ],
-        never=[
-            *("to leave", "i leave", "i please leave", "take me off", "take off my", "off leave", "off holiday"),
-            *("off vacation", "off pto", "off my", "put off", "set off", "sick of", "leave me", "leave off", "log off"),
-            *("leave work", "leave out", "log out", "log me off", "log me out", "make up", "get off"),
-            *("add holiday", "as a holiday", "a holiday on", "get my", "leave the office", "out the office"),
-        ],
+        asides=parts(
+            """book it; book that; book this; log it; forgot to log it; forgot to tell you; unfortunately; first"""
+        ),
+        never=parts(
+            """to leave; i leave; an out of; an ooo; my out; my ooo; i please leave; take me off; take off my;
+            off leave; off holiday; off vacation; off pto; off my; put off; set off; sick of; leave me; leave off;
+            log off; leave work; leave out; log out; log me off; log me out; make up; get off; add holiday;
+            as a holiday; a holiday on; get my; leave the office; out the office"""
+        ),
         defaults={"people": "me", "when": ""},
         result="booked",
         amend=("leave.move", {"when": "old.when", "to": "new.when", "person": "old.people"}),
     ),
 )
 
-_BOOKING = f"{LEAVE} holidays request booking"
+_BOOKING = f"{LEAVE} holidays request booking application"
 leave.phrase(
     "cancel",
     phrasings(
         """cancel my leave; unbook {when}; cancel {when} off; cancel my days off;
         cancel my annual leave request in {when}; cancel my day off; cancel my time off {when};
         cancel my upcoming leave; cancel my pending request; cancel my booked leave; cancel the leave I have booked;
-        cancel the leave I requested; cancel the leave I booked; call off my leave; take back my leave request;
-        get rid of my leave; … I no longer need {when} off; … not taking {when} off anymore;
-        … I am not taking {when} off anymore; … I do not need {when} off; … I do not need {when} off anymore;
-        … I do not need my leave anymore; cancel {person}'s leave; cancel {person}'s annual leave request {when};
-        cancel {person}'s day off; cancel {person}'s time off; cancel leave for {person};
-        cancel {when} off for {person}"""
+        cancel the leave I requested; cancel the leave I have {when}; cancel the leave I applied for;
+        cancel the leave request I made; … I no longer need my leave; cancel the leave I put in for;
+        cancel my approved leave; cancel my planned leave; cancel my pending leave; cancel my time off request;
+        cancel my day off request; cancel the day off I booked; cancel the time off I booked; cancel my leave day;
+        cancelling my leave; I am cancelling my leave; cancel the leave I booked; call off my leave;
+        take back my leave request; get rid of my leave; … I no longer need {when} off;
+        … not taking {when} off anymore; … I am not taking {when} off anymore; … I do not need {when} off;
+        … I do not need {when} off anymore; … I do not need my leave anymore; cancel {person}'s leave;
+        cancel {person}'s annual leave request {when}; cancel {person}'s day off; cancel {person}'s time off;
+        cancel leave for {person}; cancel {when} off for {person}"""
     ),
     Idiom(
         synonyms={
             "leave": _BOOKING,
-            "cancel": "withdraw delete remove scrap unbook undo retract drop revoke",
+            "cancel": "withdraw delete remove scrap unbook scratch nix undo retract drop revoke",
             "unbook": "cancel withdraw",
+            "cancelling": "canceling withdrawing",
+            "booked": "scheduled planned",
             "day": "days",
         },
-        asides=[
-            *("plans changed", "plans have changed", "my plans changed", "my plans have changed", "change of plans"),
-            *("change of plan", "plans fell through", "trip fell through", "changed my mind", "i changed my mind"),
-            *("so i get the days back", "don't need it anymore", "i don't need it anymore", "no longer needed"),
-            *("after all", "cancel it", "i'll be working", "i'm working after all"),
-        ],
+        asides=parts(
+            """plans changed; plans have changed; my plans changed; my plans have changed; change of plans;
+            change of plan; plans fell through; trip fell through; trip is off; the trip is off; trip got cancelled;
+            changed my mind; i changed my mind; so i get the days back; don't need it anymore; i don't need it anymore;
+            no longer needed; after all; cancel it; i'll be working; i'm working after all"""
+        ),
         never=["drop off", "from my", "off my", "remove holiday", "the holiday on"],
         result="cancelled",
     ),
@@ -212,7 +263,8 @@ leave.phrase(
         phrasing
         for verb, approve in (("approve", True), ("reject", False))
         for phrasing in phrasings(
-            f"""{verb} {{person}}; {verb} {{person}}'s pending leave request {{when}}; {verb} {{person}}'s time off; {verb} {{person}}'s leave;
+            f"""{verb} {{person}}; {verb} {{person}}'s pending leave request {{when}}; {verb} {{person}}'s time off;
+            {verb} {{person}}'s leave;
             {verb} {{person}}'s day off; {verb} the request from {{person}}; {verb} the leave request for {{person}};
             {verb} leave for {{person}}"""
             + ("" if approve else "; reject {person} {reason}"),
@@ -233,5 +285,5 @@ leave.phrase(
         delegate my leave approvals to {to}; make {to} my delegate {when}; set {to} as my delegate;
         remove my delegate"""
     ),
-    Idiom(asides=["my", "while i am away"]),
+    Idiom(asides=["while i am away"]),
 )

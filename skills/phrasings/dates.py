@@ -22,10 +22,11 @@ _LEAD = re.compile(r"^(?:for|on) +(?!\d+$)", re.IGNORECASE)
 _ENDING = re.compile(r"(?:i\S* )?(?:be )?(?:back|return|to )", re.IGNORECASE)
 _LEAVE = re.compile(r"\s+(?:off|(?:of\s+)?(?:(?:annual|sick|unpaid)\s+)?(?:leave|holiday|vacation|pto))\b[\s,]*", re.I)
 _TO = re.compile(r"(?:^| )to ", re.IGNORECASE)
-_IN = re.compile(r"in (?=to|tm|this|next|on|(?:mon|tue|wed|thu|fri))", re.IGNORECASE)
+_IN = re.compile(r"(?:in|around) (?=to|tm|this|next|on|(?:mon|tue|wed|thu|fri))", re.IGNORECASE)
 _FROM = re.compile(r"^from ", re.IGNORECASE)
 _ONE_DAY = re.compile(r"\bday\b", re.IGNORECASE)
-_SOME = re.compile(r"\b(?:some|days|time|(?:need|want)s? (?:leave|pto|holiday|vacation))\b", re.IGNORECASE)
+_NOUN = "(?:leave|pto|holiday|vacation)"
+_SOME = re.compile(rf"\b(?:some|days|time|(?:need|want)s? {_NOUN})\b|^{_NOUN} for (?!me)", re.IGNORECASE)
 _BARE_WEEK = re.compile(
     r"(?:in |during )?(?:the )?(?:(?:this|next|last|coming) (?:week|wk)|week after next|(?:w/c|week of) .*)", re.I
 )
@@ -55,7 +56,7 @@ async def find(message: str, at: Workplace) -> Sequence[Found]:
     if found and _ENDING.match(message, found[0].start):
         del found[0]  # "put me back in on Friday" and "set it to Friday" ask for no leave until then.
     # The "in" of "is Ines in today" is no part of the date.
-    return [_found(message, one.start + 3, one.end) if _IN.match(message, one.start) else one for one in found]
+    return [_found(message, m.end(), one.end) if (m := _IN.match(message, one.start)) else one for one in found]
 
 
 async def find_halves(message: str, at: Workplace) -> Sequence[Found]:
@@ -74,7 +75,14 @@ async def find_ends(message: str, at: Workplace) -> Sequence[Found]:
         for low, high in cuts:
             if words := _FROM.sub("", _LEAD.sub("", text[low:high])):
                 found.append(Found(start + low, start + high, literal(words)))
+    weeks = {one for one in found if _BARE_WEEK.fullmatch(json.loads(one.source))}
+    if len(weeks) == 1 and found[-1] in weeks:  # Friday does not move to all of next week.
+        found[-1] = _vague(found[-1])
     return found
+
+
+def _vague(found: Found) -> Found:
+    return replace(found, source=literal(f"sometime {json.loads(found.source)}"))
 
 
 async def find_leave(message: str, at: Workplace, vague: bool = False) -> Sequence[Found]:
@@ -87,7 +95,7 @@ async def find_leave(message: str, at: Workplace, vague: bool = False) -> Sequen
         text = json.loads(one.source)
         weeks = (vague or _SOME.search(rest)) and _BARE_WEEK.fullmatch(text)
         if weeks or (_ONE_DAY.search(rest) and "and" not in _kinds(text) and _is_long(_read(text, at))):
-            found[number] = replace(one, source=literal(f"sometime {text}"))
+            found[number] = _vague(one)
     return found
 
 

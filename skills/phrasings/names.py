@@ -15,11 +15,12 @@ from skills.people.tables import people
 from skills.phrasings.dates import stretches
 from skills.workplace import Workplace
 
-ORDINARY = {
-    *(english.ASKING | english.FILLER | english.GRAMMAR | english.HEDGES | english.FOLLOWING | english.CORRECTING),
-    *["book", "off", "out", "away", "leave", "holiday", "holidays", "vacation", "pto", "sick", "day", "days", "time", "week", "year", "left", "many", "much", "balance", "next", "take", "taking", "cancel", "request", "email", "mail", "send", "notify", "team", "whole", "create", "approve", "status", "back", "public", "annual", "unpaid", "manager", "people", "pls", "im", "whos", "hr", "slack", "deskhand"],
-} - {"will"}
-"""Not looked up as names, unless written with a capital in mid-sentence."""
+_COMMON = """book off out away leave holiday holidays vacation pto sick day days time week year left many much balance
+    next take taking cancel request email mail send notify team whole create approve status back public annual unpaid
+    manager people pls im whos hr slack deskhand"""
+_GRAMMAR = english.ASKING | english.GRAMMAR | english.HEDGES | english.FOLLOWING | english.CORRECTING
+_ORDINARY = {*_COMMON.split(), *_GRAMMAR} - {"will"}
+"""Never looked up as names."""
 
 _ALL = r"(?:(?:all|each|every(?:one|body| member)|all (?:the )?members) (?:of |in |on )?)?"
 _ROLES = {
@@ -127,7 +128,7 @@ def _may_name(message: str, word: re.Match[str], taken: Sequence[Found]) -> bool
         before in (["i"], ["who"], ["when"]) or re.match(r" i\b", message[word.end() :], re.I)
     ):
         return False
-    return text not in ORDINARY
+    return text not in _ORDINARY
 
 
 def _listed(message: str, found: Sequence[Found]) -> list[Found]:

@@ -7,7 +7,7 @@ from skills.leave import hr as _  # noqa: F401 (it declares the functions)
 from skills.leave.skill import hr
 from skills.people.functions import people
 from skills.phrasings import names
-from skills.phrasings.changes import LEAVE, phrasings
+from skills.phrasings.changes import LEAVE, parts, phrasings
 
 people.phrase("me", ["who am I"])
 people.phrase(
@@ -21,37 +21,14 @@ people.phrase(
 )
 people.phrase("find", phrasings("who is {name}", finders={"name": names.find_name}))
 
-_ABOUT_IT = [
-    *(
-        f"{word} {it}"
-        for word in ("about", "of", "regarding")
-        for it in ("it", "this", "that", "the same", "the leave")
-    ),
-    *("to confirm", "to let them know", "letting them know", "to inform them", "to notify them", "so they know"),
-    *(
-        "informing them",
-        "notifying them",
-        "for their records",
-        "so they are aware",
-        "once it is booked",
-        "once booked",
-        "with the details",
-        "with a summary",
-        "with the dates",
-        "that it is booked",
-        "that it is done",
-        "to say it is done",
-        "to say it is booked",
-        "to let her know",
-        "to let him know",
-        "so she knows",
-        "so he knows",
-        "for me",
-        "as well",
-        "finally",
-        "accordingly",
-    ),
-]
+_ABOUT_IT = parts(
+    """about it; about this; about that; about the same; about the leave; of it; of this; of that; of the same;
+    of the leave; regarding it; regarding this; regarding that; regarding the same; regarding the leave; to confirm;
+    to let them know; letting them know; to inform them; to notify them; so they know; informing them; notifying them;
+    for their records; so they are aware; once it is booked; once booked; with the details; with a summary;
+    with the dates; that it is booked; that it is done; to say it is done; to say it is booked; to let her know;
+    to let him know; so she knows; so he knows; for me; as well; finally; accordingly"""
+)
 email.phrase(
     "send",
     [

@@ -29,12 +29,15 @@ leave.phrase(
         balance; my remaining leave; days left; how many days have I used; how much time off have I taken so far;
         what is the number of leave days I have; do I have any leave left this year; do I have any leave days;
         how much annual leave can I still book; how many more paid days off can I take; how many sick days have I had;
-        what is my allowance; how many days does {person} have left; {person}'s balance; my balance for {year};
-        the total leave I have used until now; how many hours of leave have I earned to date; leave days used;
-        how many personal days have I taken off work; how many days did I miss; how many weeks of leave do I have;
-        what does that leave me with; how much do I have left; my current leave total; how many days do I have;
-        how many times did I take a day off; count the days I have taken off at this point; which days did I take off;
-        leave left; add up how much leave I have taken; how many sick and vacation days have I used; leave used;
+        what is my allowance; my leave allowance; how much leave; how many leave days; leave days remaining;
+        my leave count; what do I have left; where am I with my leave; how much time off do I get this year;
+        how many days are on my leave account; how many days does {person} have left; {person}'s balance;
+        my balance for {year}; the total leave I have used until now; how many hours of leave have I earned to date;
+        leave days used; how many personal days have I taken off work; how many days did I miss;
+        how many weeks of leave do I have; what does that leave me with; how much do I have left;
+        my current leave total; how many days do I have; how many times did I take a day off;
+        count the days I have taken off at this point; which days did I take off; leave left;
+        add up how much leave I have taken; how many sick and vacation days have I used; leave used;
         leave days available; how many days off do I get; how many leaves do I have in my account;
         how much time off have I built up; how many days was I off; how many days have I been on leave;
         have I used all of my leave; have I taken any days off; am I out of leave days;
@@ -123,10 +126,14 @@ leave.phrase(
     "who_is_out",
     phrasings(
         """who is out; who is out {when}; who in {people} is out {when}; who else is out of the office; is anyone out;
-        anyone out {when}; who has time off {when}; who has booked annual leave; who will be taking {when} off;
-        is {people} out {when}; is {people} out; is {people} in {when}; is {people} in; is {people} working {when};
-        when is {people} back; when does {people} come back to work; who is not in {when}; who is not working;
-        which people are out; list everyone out {when}; who is missing {when}; everyone who is out;
+        anyone out {when}; any one out {when}; is everyone in {when}; who has time off {when};
+        who has booked annual leave; who will be taking {when} off; is {people} out {when}; is {people} out;
+        is {people} in {when}; is {people} in; is {people} working {when}; when is {people} back;
+        when does {people} come back to work; who is not in {when}; who is not working; which people are out;
+        which of {people} are out {when}; are any of {people} out; who will not be in {when}; who is not here {when};
+        team absences; what does the team calendar look like {when}; leave calendar {when}; is {people} out all day;
+        is {people} in the office {when}; who in the company is out; when is {people} out until; who has {when} off;
+        who is currently on annual leave; list everyone out {when}; who is missing {when}; everyone who is out;
         how many people are out; absences {when}; who is out at the moment; team calendar {when};
         how long is {people} out; who all are going to be out; does {people} have the day off"""
     ),
@@ -134,7 +141,8 @@ leave.phrase(
         {
             "out": f"away absent leave {_LEAVE}",
             "leave": LEAVE,
-            "anyone": "anybody someone",
+            "anyone": "anybody someone somebody",
+            "people": "colleagues employees staff folks teammates coworkers",
             "back": "return",
             "working": "around available here",
         },
@@ -148,7 +156,7 @@ leave.phrase(
         how many days of leave do I need for {when} off; how many days would it take to book {when};
         what would {when} cost {person}"""
     ),
-    Idiom({"leave": LEAVE, "cost": "use take"}, never=["have i", "did i", "i have"], result="cost"),
+    Idiom({"leave": LEAVE, "cost": "use take"}, never=["can i take", "have i", "did i", "i have"], result="cost"),
 )
 leave.phrase(
     "holidays",

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from planner import Found
 from planner.arguments import Find
@@ -34,14 +35,14 @@ def _reasons(cues: str, others: str) -> Find:
     telling, allowed = set(cues.split()), set(f"{cues} {others} {_SMALL}".split())
 
     async def find(message: str, at: Workplace) -> Sequence[Found]:
-        found = []
+        found: list[Found] = []
         for opener in _OPENER.finditer(message):
             start = opener.end()
             text = message[start : (_CLOSER.search(message, start) or opener).start()]
             words = english.split(text)
             places = {
                 word.text
-                for before, word in zip(words, words[1:], strict=False)
+                for before, word in pairwise(words)
                 if before.text in ("to", "in") and text[word.start].isupper()
             }
             texts = {word.text for word in words}
@@ -56,8 +57,10 @@ def _reasons(cues: str, others: str) -> Find:
 
 find_occasion = _reasons(
     """wedding marriage birthday anniversary graduation honeymoon trip travelling traveling flying visiting family
-    personal dentist moving native hometown festival concert errands party ceremony function skiing camping exam""",
-    f"{_KIN} place house flat event reasons reason stuff thing matter matters appointment appt visit attend attending",
+    personal dentist moving native hometown festival concert errands party ceremony function skiing
+    camping exam beach relatives pooja temple christening""",
+    f"""{_KIN} school play place house flat event reasons reason stuff thing matter matters appointment appt visit
+    attend attending""",
 )
 find_objection = _reasons(
     "short busy understaffed deadline release launch cover coverage",
