@@ -22,6 +22,8 @@ class Text(str):
     parts: tuple[Part, ...]
 
     def __new__(cls, *pieces: str | Part) -> Self:
+        if len(pieces) == 1 and type(pieces[0]) is cls:
+            return pieces[0]
         parts: list[Part] = []
         for piece in pieces:
             parts += piece.parts if isinstance(piece, Text) else [piece if isinstance(piece, Part) else Part(piece)]

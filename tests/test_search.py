@@ -19,7 +19,7 @@ from openai import AsyncAzureOpenAI, AsyncOpenAI, BadRequestError
 
 from planner.search import DEFAULT_MODEL, Entry, Index, LocalEmbedder, Memory, OpenAIEmbedder, embedders, terms
 from planner.search import memory as memory_module
-from planner.search.text import MAX_CLAUSES, clauses, words
+from planner.search.text import MAX_CLAUSES, clauses, commands, words
 
 OFFICE = [
     Entry("rooms.book", "Reserve a meeting room."),
@@ -333,3 +333,8 @@ async def test_openai_batches_and_reports_every_call(serve, azure):
             await embedder.embed(["refuse"])
     assert usage[-1] == ("small", None, False)
     assert paths == {"/openai/deployments/small/embeddings" if azure else "/embeddings"}
+
+
+def test_a_comma_parts_commands_but_not_a_list():
+    assert commands("book the large room, send the weekly report") == ["book the large room", "send the weekly report"]
+    assert commands("book the large room for Ana, Ben, Chen") == ["book the large room for Ana, Ben, Chen"]

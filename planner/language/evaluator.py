@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
 from planner.language.checker import Plan, Site
@@ -98,14 +99,12 @@ class Evaluator:
             self._iterations.pop()
 
     async def _value(self, node: ast.expr) -> Any:
-        value = await self._compute(node)
+        value = node.value if isinstance(node, ast.Constant) else await self._compute(node)
         self._spend(_NODE + measure(value))
         return value
 
     async def _compute(self, node: ast.expr) -> Any:
         match node:
-            case ast.Constant(value=constant):
-                return constant
             case ast.Name(id=name):
                 if name not in self.variables:
                     raise Failure(f"The plan uses {name} before it has a value.")
@@ -164,6 +163,11 @@ def _combine(node: ast.expr, values: list[Any]) -> Any:
             return _arithmetic(type(op), *values)
         case ast.Compare(ops=ops):
             sides = [_comparable(value) for value in values]
+            if any(type(side) in (int, float) for side in sides) and not any(
+                isinstance(op, ast.In | ast.NotIn) for op in ops
+            ):
+                with suppress(TypeError):  # a tool may give an amount as text
+                    sides = [_number(side) for side in sides]
             return all(COMPARISONS[type(op)](*pair) for op, *pair in zip(ops, sides, sides[1:], strict=False))
         case ast.Call() if (glue := separator(node)) is not None:
             items = _list(values[0])

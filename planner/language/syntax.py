@@ -6,6 +6,7 @@ import re
 import textwrap
 import warnings
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 from planner.signals import Rejected
@@ -48,6 +49,7 @@ _ALLOWED = {
 }
 
 
+@lru_cache(maxsize=32)  # Confirm checks a plan again
 def parse(source: str, allow_loops: bool) -> ast.Module:
     if len(source) > MAX_SOURCE:
         raise Rejected(f"The plan is longer than {MAX_SOURCE:,} characters.")

@@ -14,6 +14,7 @@ seeded = settings(derandomize=True, database=None, deadline=None, suppress_healt
     ("plan", "answer"),
     [
         ("7 // 2 + 7 % 2 - -1", "5"),
+        ('"12.50" > 9', "yes"),
         ('f"{1234.5:,.2f}"', "1,234.50"),
         ('x = {"a": [1, 2]}\nx.a[-1] + x["a"][0]', "3"),
         ('", ".join(["a"] + ["b"])', "a, b"),
