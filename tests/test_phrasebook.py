@@ -149,6 +149,13 @@ async def test_a_correction_restates_an_open_card_and_moves_what_is_done(plan):
         assert await after("done", unclear) is None, unclear
 
 
+async def test_a_question_is_asked_again_with_a_new_value(plan):
+    last = Turn(goal="who is out next week", plan='leave.who_is_out(when="next week")', outcome="answered")
+
+    assert await plan("and on 5 May?", last) == 'leave.who_is_out(when="5 May")'
+    assert await plan("what about Liam", last) == 'leave.who_is_out(when="next week", people="Liam")'
+
+
 async def test_an_answer_that_could_be_misread_is_not_taken(office):
     for first, answer in [
         ("off from 12 april", "16 april"),

@@ -23,7 +23,8 @@ def follow(message: Message, calls: Sequence[Call], last: Turn, functions: Mappi
                 if kind.find is not value.find or (call.acts and kind.placed and not _asked_about(call, name, last)):
                     continue
                 old, new = str(call.arguments.get(name, '""')), value.found.source
-                if source := kind.revise(old, new, message.context) if kind.revise else new:
+                source = kind.revise(old, new, message.context) if kind.revise else new
+                if source := source or (None if acts else new):  # An answer shows how it read the value.
                     revised = replace(call, arguments={**call.arguments, name: source}, said=call.said | {name})
                     changed.append([*calls[:number], revised, *calls[number + 1 :]])
                 else:
