@@ -18,6 +18,10 @@ Tell me what you need. I show exactly what I will do, and nothing changes until 
 • cancel my April leave
 • book my team off next Monday, then email HR
 Commands: /deskhand book (a form), balance, bookings, out, pending, usage and help."""
+COURTESIES = {
+    **dict.fromkeys(("", "help", "hi", "hello", "hey", "what can you do"), HELP),
+    **dict.fromkeys(("thanks", "thank you", "ok thanks", "thx", "cheers"), "You're welcome."),
+}
 STRANGER = "Sorry, I can only help people who are on this company's roster. If that should include you, ask HR."
 POINTER = "I've replied in your direct messages."
 WORKING = "Working on it…"

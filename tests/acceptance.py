@@ -74,5 +74,5 @@ def _mentions(text, fact):
         day = date.fromisoformat(fact)
         return fact in text or f"{day.day} {day:%b}" in text
     if re.fullmatch(r"[\d.]+", fact):
-        return bool(re.search(rf"(?<![\d.]){re.escape(fact)} (\w+ ){{0,2}}(days?|left)", text))
+        return bool(re.search(rf"(?<![\d.]){re.escape(fact)} (\w+ ){{0,2}}(days?|left|taken|pending)", text))
     return fact.casefold() in text.casefold()

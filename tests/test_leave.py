@@ -72,6 +72,7 @@ def test_the_packages_holidays_are_the_example_companys():
         ("Liam", "leave.move('22-25 march', '5 april')", "asked", "first and last days"),
         ("Liam", "leave.move('22-25 march', '23-24 march')", "done", "Tue 23 Mar to Wed 24 Mar (2 days), pending"),
         ("Helen", "leave.decide('Arjun', True)", "refused", "goes to Priya Raman"),
+        ("Priya", "leave.decide('Arjun', True, '5-6 april')", "asked", "decided as a whole"),
         ("Priya", "leave.decide('Liam', True)", "refused", "No request from Liam"),
         ("Priya", "leave.decide('Arjun', True, request='x')", "refused", "no argument 'request'"),
         ("Tom", "leave.balance('Liam')", "refused", "only for them, their approver and HR"),

@@ -363,3 +363,8 @@ async def test_health_checks_and_the_calendar_feed(live):
     assert (status, "José Álvarez: away" in feed, "sick" in feed, "migraine" in feed) == (200, True, False, False)
     await live.press("Tom", await live.ask("Tom", "stop", "leave.calendar_link(revoke=True)"), "Confirm", "Done.")
     assert (await get(path))[0] == 404
+
+
+async def test_a_greeting_needs_no_model(live, model):
+    assert "friday off please" in (await live.ask("Liam", "Hello!")).plain
+    assert model.requests == []

@@ -70,8 +70,8 @@ class Desk:
             history = await conversations.history(f"{at.caller.id}:{key}") if request.origin.remembered else []
             if said and not (history and history[-1].question):
                 return Run(goal=text, outcome="asked", answer="Nothing is waiting for a yes. What would you like?")
-            if text.casefold().strip("?!. ") in ("", "help"):
-                return Run(goal=text, outcome="answered", answer=cards.HELP)
+            if courtesy := cards.COURTESIES.get(text.casefold().strip("?!. ")):
+                return Run(goal=text, outcome="answered", answer=courtesy)
             return await self.app.planner.start(text[: MAX_GOAL + 1], at, history)
 
         return await self._start(request, text, work)
@@ -229,6 +229,8 @@ class Desk:
         public = run.public_answer if origin.kind == "channel" and not origin.shared and not claimed_by else None
         await self._remember(record, None, main=origin.replies_in_main and not public)
         async with at.transaction():
+            if not claimed_by and await records.get(db, record.id):
+                return  # this replica was taken for dead, and another has answered
             if live and claimed_by:
                 await self.outbox.revise(db, record.message, Reply.saying("This card is replaced by the one below."))
                 record.card += 1

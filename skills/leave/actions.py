@@ -11,7 +11,7 @@ from skills.arguments import ME, When, Who
 from skills.dates import Period, Span
 from skills.leave import cancelling, filing, notices, store
 from skills.leave.approvers import Approvers, check_files_for
-from skills.leave.booking import Leave, by_request, total
+from skills.leave.booking import Leave, by_request, halves, total
 from skills.leave.policy import Policy
 from skills.leave.skill import leave
 from skills.leave.tables import bookings, delegates
@@ -117,7 +117,11 @@ async def _waiting(at: Workplace, persons: Sequence[Person], when: str | None) -
     pending, found = await store.leaves_of(at, persons, statuses=["pending"]), []
     for person in persons:
         requests = {one.request for one in cancelling.meant(at, person, pending[person.id], period)}
-        found += [one for one in pending[person.id] if one.request in requests]
+        found += (whole := [one for one in pending[person.id] if one.request in requests])
+        if period and not period.loose and any(one.working_halves - halves(period.spans) for one in whole):
+            raise Ask(
+                f"{person} asked for {dates_of(at, whole)}, which is decided as a whole. Which dates do you mean?"
+            )
     if not found:
         whose = f" from {persons[0]}" if len(persons) == 1 else ""
         raise Refuse(f"No request{whose} is waiting{f' for {at.dates(period.start, period.end)}' if period else ''}.")
