@@ -1,7 +1,7 @@
 """SQL on SQLite or PostgreSQL, with short explicit transactions."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager, nullcontext
 from decimal import Decimal
 from functools import cache
@@ -16,6 +16,9 @@ from skills.connections import postgres
 
 metadata = sa.MetaData(naming_convention={"ix": "ix_%(table_name)s_%(column_0_N_name)s"})
 Row = sa.Row[*tuple[Any, ...]]
+Insert = sqlite.Insert | postgresql.Insert
+
+_CONNECTIONS = 12
 
 
 class Exact(sa.TypeDecorator[Decimal]):
@@ -39,21 +42,26 @@ class Database:
     def __init__(self, url: str) -> None:
         parsed = sa.make_url(url)
         self.is_sqlite = parsed.get_backend_name() == "sqlite"
+        self.insert: Callable[[sa.Table], Insert] = sqlite.insert if self.is_sqlite else postgresql.insert
         options: Mapping[str, Any] = postgres.OPTIONS
+        self._disk = None
         if self.is_sqlite:
-            from skills.connections.sqlite import connect
+            from skills.connections.sqlite import Disk, connect
 
-            options = {"async_creator_fn": connect}
+            options, self._disk = {"async_creator_fn": connect}, Disk(str(parsed.database))
         self.engine = create_async_engine(
             parsed.set(drivername="sqlite+aiosqlite" if self.is_sqlite else "postgresql+psycopg"),
             isolation_level="AUTOCOMMIT",
             hide_parameters=True,
-            pool_size=8,
-            max_overflow=8,
+            pool_size=_CONNECTIONS,
+            max_overflow=4,
             connect_args=options,
         )
         # SQLite has one writer. Queueing for it here is fair, and quicker than its own sleep and retry.
         self.writer: AbstractAsyncContextManager[object] = asyncio.Lock() if self.is_sqlite else nullcontext()
+
+        self._idle: list[AsyncConnection] = []
+        self._room = asyncio.Semaphore(_CONNECTIONS)
 
     def session(self) -> "Session":
         return Session(self)
@@ -69,7 +77,41 @@ class Database:
             async with self.engine.connect() as connection:
                 yield connection
 
+    @asynccontextmanager
+    async def borrow(self) -> AsyncIterator[AsyncConnection]:
+        """A connection to give back with no transaction open. A trip to the pool would double a statement's cost."""
+        async with self._room:
+            with _interruptions():
+                connection = self._idle.pop() if self._idle else await self.engine.connect()
+                try:
+                    yield connection
+                except BaseException:
+                    # The pool rolls this one back. If it is lost, then so are the idle ones, and the pool knows that.
+                    await asyncio.shield(
+                        self._put_back(connection, *(self._take_idle() if connection.invalidated else ()))
+                    )
+                    raise
+                self._idle.append(connection)
+
+    def _take_idle(self) -> list[AsyncConnection]:
+        idle, self._idle = self._idle, []
+        return idle
+
+    async def _put_back(self, *connections: AsyncConnection) -> None:
+        for connection in connections:
+            await connection.close()
+
+    @asynccontextmanager
+    async def writing(self, lasting: bool = True) -> AsyncIterator[AsyncConnection]:
+        """A connection whose commits are on the disk by the time that this ends."""
+        async with self.writer, self.borrow() as connection:
+            yield connection
+        if self._disk and lasting:
+            await self._disk.flush()
+
     async def close(self) -> None:
+        """If it is used again, it opens new connections."""
+        await self._put_back(*self._take_idle())
         await self.engine.dispose()
 
 
@@ -99,24 +141,23 @@ class Session:
         if self.connection:
             yield
             return
-        async with self.database.writer, self.database.connect() as connection:
+        async with self.database.writing(lasting=commit) as connection:
             await connection.exec_driver_sql("BEGIN IMMEDIATE" if self.database.is_sqlite else "BEGIN")
             self.connection = connection
             try:
                 yield
-                if commit:
-                    await connection.commit()
+                await (connection.commit() if commit else connection.rollback())
             finally:
-                self.connection = None  # anything not committed is rolled back as the connection is released
+                self.connection = None
 
     async def _execute(self, statement: sa.Executable, rows: Any = None) -> sa.CursorResult[*tuple[Any, ...]]:
         if self.connection:
             with _interruptions():
                 return await self.connection.execute(statement, rows)
-        async with self.database.writer if statement.is_dml else nullcontext(), self.database.connect() as connection:
+        async with self.database.writing() if statement.is_dml else self.database.borrow() as connection:
             return await connection.execute(statement, rows)
 
-    async def all(self, statement: sa.Executable, values: Mapping[str, Any] | None = None) -> Sequence[Row]:
+    async def all(self, statement: sa.Executable, values: Any = None) -> Sequence[Row]:
         """`values` are for a statement that is built once, with bound parameters."""
         return (await self._execute(statement, values)).all()
 
@@ -131,22 +172,25 @@ class Session:
         return (await self._execute(statement.execution_options(preserve_rowcount=True))).rowcount
 
     async def many(self, statement: sa.Executable, rows: Sequence[Mapping[str, Any]]) -> None:
-        """Run the statement for each row, of which there may be none."""
-        if rows:
+        """Run the statement for each row, of which there may be none. All are written, or none."""
+        if len(rows) > 1 and not self.connection:
+            async with self.database.transaction() as db:
+                await db.many(statement, rows)
+        elif rows:
             await self._execute(statement, rows)
 
-    def insert(self, table: sa.Table) -> sqlite.Insert | postgresql.Insert:
+    def insert(self, table: sa.Table) -> Insert:
         """An insert that can say what to do on a conflict."""
-        return sqlite.insert(table) if self.database.is_sqlite else postgresql.insert(table)
+        return self.database.insert(table)
 
     async def upsert(self, table: sa.Table, rows: Sequence[Mapping[str, Any]]) -> None:
         """Insert the rows, replacing the values of those whose primary key exists."""
         if rows:
-            await self.many(_upsert(self.database.is_sqlite, table, tuple(rows[0])), rows)
+            await self.many(_upsert(self.database.insert, table, tuple(rows[0])), rows)
 
 
 @cache
-def _upsert(is_sqlite: bool, table: sa.Table, names: tuple[str, ...]) -> sa.Executable:
-    insert, keys = sqlite.insert(table) if is_sqlite else postgresql.insert(table), table.primary_key.columns.keys()
+def _upsert(dialect_insert: Callable[[sa.Table], Insert], table: sa.Table, names: tuple[str, ...]) -> sa.Executable:
+    insert, keys = dialect_insert(table), table.primary_key.columns.keys()
     values = {name: insert.excluded[name] for name in names if name not in keys}
     return insert.on_conflict_do_update(index_elements=keys, set_=values)

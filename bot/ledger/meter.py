@@ -1,11 +1,15 @@
 """Writes a ledger row for every call, and reserves its budget first, so that nothing running at once can overshoot."""
 
+from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
+from functools import cache
 from typing import NamedTuple
 from uuid import uuid4
+
+import sqlalchemy as sa
 
 from bot.ledger.tables import charges, spending
 from bot.settings import Budgets
@@ -13,7 +17,7 @@ from bot.telemetry import Telemetry
 from planner import Refuse
 from planner.usage import Charge, Meter, Prices, Tokens
 from skills import Person
-from skills.database import Database, Session
+from skills.database import Database, Insert, Session
 
 current: ContextVar["LedgerMeter | None"] = ContextVar("meter", default=None)
 """The meter of the request in hand, for the embedder, which all requests share."""
@@ -79,11 +83,8 @@ class LedgerMeter(Meter):
                 "That would cost more than one request may. Please ask for less at once.",
             ),
         }
-        insert = db.insert(spending).values(
-            [{"budget": name, "cost": cost, "tokens": tokens, "day": self.now.date()} for name in limits]
-        )
-        added = {name: spending.c[name] + insert.excluded[name] for name in ("cost", "tokens")}
-        totals = await db.all(insert.on_conflict_do_update(index_elements=["budget"], set_=added).returning(spending))
+        amounts = [{"budget": name, "cost": cost, "tokens": tokens, "day": self.now.date()} for name in limits]
+        totals = await db.all(_adding(db.database.insert), amounts)
         for row in sorted(totals, key=lambda row: list(limits).index(row.budget)):
             (most_cost, most_tokens), reason = limits[row.budget]
             if (cost and row.cost > most_cost) or (tokens and row.tokens > most_tokens):
@@ -94,6 +95,13 @@ class LedgerMeter(Meter):
         about = {"id": id, "run_id": self.run_id, "person_id": self.person.id or None}
         row = asdict(charge) | asdict(charge.tokens) | about | {"day": self.now.date(), "at": self.now.timestamp()}
         await db.upsert(charges, [{name: row[name] for name in charges.c.keys()}])  # noqa: SIM118
+
+
+@cache
+def _adding(dialect_insert: Callable[[sa.Table], Insert]) -> sa.Executable:
+    insert = dialect_insert(spending)
+    added = {name: spending.c[name] + insert.excluded[name] for name in ("cost", "tokens")}
+    return insert.on_conflict_do_update(index_elements=["budget"], set_=added).returning(spending)
 
 
 def metering(meter: Meter) -> None:

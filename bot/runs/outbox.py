@@ -50,16 +50,18 @@ class Outbox:
         self.database = database
         self.changed = asyncio.Event()
         """Set after a commit, to save the sender its poll."""
+        insert = database.insert(outbox)
+        revised = _revised(insert.excluded.reply, insert.excluded.due)
+        self._put = insert.on_conflict_do_update(index_elements=["id"], set_=revised)
+        self._say = insert.on_conflict_do_nothing(index_elements=["id"])
 
     async def put(self, db: Session, id: str, to: Address, reply: Reply, run_id: str | None = None) -> None:
         """Say something, or change what the message with this id says."""
-        insert = db.insert(outbox).values(_row(id, to, reply) | {"run_id": run_id})
-        await db.run(insert.on_conflict_do_update(index_elements=["id"], set_=_revised(insert.excluded.reply)))
+        await db.many(self._put, [_row(id, to, reply) | {"run_id": run_id}])
 
     async def say(self, id: str, to: Address, reply: Reply) -> None:
         """Say something once, however often this is called with its id."""
-        db = self.database.session()
-        await db.run(db.insert(outbox).values(_row(id, to, reply)).on_conflict_do_nothing(index_elements=["id"]))
+        await self.database.session().many(self._say, [_row(id, to, reply)])
         self.changed.set()
 
     async def revise(self, db: Session, id: str, reply: Reply) -> None:
@@ -97,7 +99,7 @@ class Outbox:
     async def claim(self, replica: str, most: int) -> Sequence[Row]:
         """Lease the first waiting message of each lane."""
         now, db = time.time(), self.database.session()
-        if heads := [row.number for row in await db.all(_HEADS, {"now": now, "most": most})]:
+        if most and (heads := [row.number for row in await db.all(_HEADS, {"now": now, "most": most})]):
             return await db.all(_LEASE, {"heads": heads, "now": now, "until": now + LEASE, "replica": replica})
         return []
 
@@ -130,5 +132,6 @@ def _row(id: str, to: Address, reply: Reply) -> dict[str, Any]:
     return {"id": id, "lane": to.lane, "reply": reply.model_dump(), **asdict(to), **fresh}
 
 
-def _revised(reply: Any) -> dict[str, Any]:
-    return {"reply": reply, "version": outbox.c.version + 1, "due": sa.func.coalesce(outbox.c.due, time.time())}
+def _revised(reply: Any, now: Any = None) -> dict[str, Any]:
+    due = sa.func.coalesce(outbox.c.due, time.time() if now is None else now)
+    return {"reply": reply, "version": outbox.c.version + 1, "due": due}

@@ -33,8 +33,8 @@ _KEPT = timedelta(days=2)
 """Slack can resend an event for a day."""
 _VERSION = "1"
 """Fixed, so that an upgrade picks up the work that the release before it left."""
-_BETWEEN_WAKES: dict[Queue, float] = {"messages": 0.12, "presses": 0.03}
-"""A look at a queue costs more than storing a job, so in a rush one look serves several."""
+_BETWEEN_WAKES: dict[Queue, float] = {"messages": 0.2, "presses": 0.1}
+"""A look at a queue costs more than storing a job, so in a rush one look serves all that came in this time."""
 
 
 @dataclass
@@ -50,7 +50,8 @@ class _Worker:
     def wake(self, queue: Queue, after: float = 0) -> None:
         loop = asyncio.get_running_loop()
         if (latest := self.wakes.get(queue, 0)) <= (soonest := loop.time() + after):
-            self.wakes[queue] = when = max(soonest, latest + _BETWEEN_WAKES[queue])
+            rush = min(len(self.running) / 10, 1)
+            self.wakes[queue] = when = max(soonest, latest + rush * _BETWEEN_WAKES[queue])
             loop.call_at(when, lambda: DBOS.wake_queue(queue) if self in _workers else None)
 
 

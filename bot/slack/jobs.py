@@ -22,6 +22,7 @@ from bot.slack import home
 from bot.slack.client import Api, Declined
 from bot.slack.directory import Directory
 from planner.language import call_source
+from planner.signals import Interrupted
 from planner.values import to_value, word
 from skills.leave import notices
 from skills.leave.store import remember_policy
@@ -66,7 +67,13 @@ class Jobs:
                 )
             return None
         request = Request(id, caller, origin, datetime.fromisoformat(job["asked"]), job["received"])
-        await self._act(request, job)
+        try:
+            await self._act(request, job)
+        except Interrupted:
+            raise
+        except Exception:
+            log.exception("the request broke")
+            await self.desk.tell(request, "Something went wrong on my side. Check what was done before you repeat it.")
         if job["kind"] == "home" or job.get("home"):
             page = await home.view(self.app, await self.app.workplace_for(caller, None))
             await self.api.call("views.publish", user_id=job["user"], view=page)

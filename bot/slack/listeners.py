@@ -7,7 +7,7 @@ import time
 from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING, Any
 
-from slack_bolt.async_app import AsyncAck, AsyncApp
+from slack_bolt.async_app import AsyncAck, AsyncApp, AsyncBoltRequest
 from slack_bolt.authorization import AuthorizeResult
 
 from bot import cards
@@ -15,6 +15,7 @@ from bot.runs import queues
 from bot.slack import form, text
 from bot.slack.client import Api, Json
 from planner.planning import MAX_GOAL
+from planner.signals import Interrupted
 
 if TYPE_CHECKING:
     from bot.app import App
@@ -23,6 +24,7 @@ log = logging.getLogger(__name__)
 
 _BY_A_PERSON = (None, "file_share", "thread_broadcast")
 _ACK_WITHIN = 2.5
+_NOT_STORED = "I can't reach my database just now. If I haven't answered this in ten minutes, please send it again."
 _LATEST = timedelta(hours=26)
 
 
@@ -56,7 +58,7 @@ def bolt_app(app: "App", api: Api, me: Json) -> AsyncApp:
 
     @bolt.event("app_mention")
     @bolt.event("message")
-    async def on_message(event: Json, body: Json) -> None:
+    async def on_message(event: Json, body: Json, request: AsyncBoltRequest) -> None:
         if event.get("bot_id") or not event.get("user") or event.get("subtype") not in _BY_A_PERSON:
             return
         channel, stamp, thread = event["channel"], event["ts"], event.get("thread_ts")
@@ -70,7 +72,14 @@ def bolt_app(app: "App", api: Api, me: Json) -> AsyncApp:
         if not app.settings.now and abs(app.now() - written) < _LATEST:
             job["asked"] = written.isoformat()
         conversation = thread or ("main" if direct else stamp)
-        await store("messages", f"{channel}:{stamp}", event["user"], job, conversation)
+        try:
+            await store("messages", f"{channel}:{stamp}", event["user"], job, conversation)
+        except (Interrupted, TimeoutError):
+            # Slack's first resend comes at once, and to one replica. The next is a minute away.
+            if request.headers.get("x-slack-retry-num") == ["1"] and (direct or event["type"] == "app_mention"):
+                where = {"channel": channel, "thread_ts": thread if direct else thread or stamp}
+                await api.call("chat.postMessage", wait=False, text=_NOT_STORED, **where)
+            raise
 
     @bolt.event("app_home_opened")
     async def on_home(event: Json, body: Json) -> None:

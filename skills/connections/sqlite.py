@@ -1,29 +1,39 @@
-"""SQLite connections that go to their thread only for what can wait on a lock or on the disk."""
+"""SQLite on the event loop. Only the waits happen elsewhere: for another writer, and for the disk.
 
+A statement takes microseconds, far less than the five trips to a thread that aiosqlite would make for it.
+"""
+
+import asyncio
+import os
 import sqlite3
+import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
 import aiosqlite
 
+_PATIENCE = 30
+_CALLS_A_TURN = 200
+
 
 class _Connection(aiosqlite.Connection):
-    """A statement is five calls, and a trip to the thread costs more than any of them.
+    _calls = 0
 
-    In WAL mode a read never waits for a lock, and nor does a write in a transaction that began IMMEDIATE.
-    """
-
-    _quick = False
-
-    async def _execute(self, call: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
-        name = call.__name__
-        if name in ("execute", "executemany"):
-            self._quick = args[0].startswith("SELECT") or (self.in_transaction and args[0] != "COMMIT")
-        of_cursor = isinstance(getattr(call, "__self__", None), sqlite3.Cursor)
-        if self._quick if of_cursor else name in ("cursor", "rollback"):
-            return call(*args, **kwargs)
-        return await super()._execute(call, *args, **kwargs)  # type: ignore[no-untyped-call]
+    async def _execute(self, fn: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+        self._calls += 1
+        if self._calls % _CALLS_A_TURN == 0:  # long work must not keep the loop to itself
+            await asyncio.sleep(0)
+        started = time.monotonic()
+        while True:
+            try:
+                return fn(*args, **kwargs)
+            except sqlite3.OperationalError as error:
+                waited = time.monotonic() - started
+                if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or waited > _PATIENCE:
+                    raise
+            await asyncio.sleep(min(0.001 + waited / 10, 0.05))
 
 
 def connect(path: str, **options: Any) -> aiosqlite.Connection:
@@ -33,7 +43,28 @@ def connect(path: str, **options: Any) -> aiosqlite.Connection:
 
 
 def _open(path: str, options: dict[str, Any]) -> sqlite3.Connection:
-    connection: sqlite3.Connection = sqlite3.connect(path, **options | {"check_same_thread": False, "timeout": 30})
-    connection.execute("PRAGMA foreign_keys=ON")
-    connection.execute("PRAGMA secure_delete=ON")
+    options = options | {"check_same_thread": False, "timeout": _PATIENCE}
+    connection: sqlite3.Connection = sqlite3.connect(path, **options)
+    for setting in ("foreign_keys=ON", "secure_delete=ON", "synchronous=NORMAL", "busy_timeout=0"):
+        connection.execute(f"PRAGMA {setting}")
     return connection
+
+
+class Disk:
+    """Makes commits as safe as `synchronous=FULL` does, but after the write lock is freed, and many at once."""
+
+    def __init__(self, path: str) -> None:
+        self._log, self._turn = f"{path}-wal", asyncio.Lock()
+        self._asked = self._done = 0
+
+    async def flush(self) -> None:
+        mine = self._asked = self._asked + 1
+        async with self._turn:
+            if self._done < mine:
+                covered = self._asked
+                await asyncio.to_thread(self._sync)
+                self._done = covered
+
+    def _sync(self) -> None:
+        with suppress(FileNotFoundError), open(self._log, "rb+") as log:  # with no log, SQLite has done it itself
+            os.fsync(log.fileno())
