@@ -3,7 +3,9 @@
 import asyncio
 import os
 import re
+import signal
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from tests.support import NOW
@@ -28,7 +30,7 @@ class Process:
     """Started on entry, once it says that it is ready, and stopped on exit. Its log is `log`."""
 
     def __init__(self, variables, folder):
-        self.variables, self.folder, self.log = variables, folder, []
+        self.variables, self.folder, self.log, self.process = variables, folder, [], None
 
     async def __aenter__(self):
         await self.start()
@@ -49,17 +51,29 @@ class Process:
     async def _read(self, ready):
         async for line in self.process.stderr:
             self.log.append(line.decode())
-            if found := re.search(r'"event": "ready".*"port": (\d+)', self.log[-1]):
+            if (found := re.search(r'"event": "ready".*"port": (\d+)', self.log[-1])) and not ready.done():
                 ready.set_result(int(found[1]))
         if not ready.done():
             ready.set_exception(RuntimeError("".join(self.log[-20:])))
 
-    async def stop(self, kill=False):
-        """Gives the exit status."""
-        if self.process.returncode is None:
-            self.process.kill() if kill else self.process.terminate()
+    async def stop(self, kill=False, signalled=False):
+        """Gives the exit status. One that has been `signalled` already is only waited for."""
+        if not self.process:
+            return None
+        if not signalled:
+            self.signal(signal.SIGKILL if kill else signal.SIGTERM)
         await self._reading
         return await self.process.wait()
+
+    def signal(self, number):
+        if self.process.returncode is None:
+            with suppress(ProcessLookupError):
+                os.kill(self.process.pid, number)
+
+    def cpu(self):
+        """Seconds used so far. For Linux."""
+        fields = Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(")")[2].split()
+        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
     def memory(self, field="VmRSS"):
         """In MB. For Linux."""
