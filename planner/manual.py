@@ -1,6 +1,7 @@
 """The prompt. Its fixed part comes first, for providers' caches."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 
 from planner import tokens
@@ -9,7 +10,7 @@ from planner.functions import Function, Skill
 from planner.options import Options
 from planner.run import Turn
 from planner.schemas import ANYTHING, Schema
-from planner.search import terms
+from planner.search.text import terms, words
 from planner.usage import Message
 
 _RULES = """\
@@ -26,7 +27,7 @@ _ROUNDS = {
     True: "Write one statement per reply; you will be shown its result. Finish with say(answer).",
 }
 _TYPES = {"string": "str", "integer": "int", "number": "float", "boolean": "bool", "object": "dict", "array": "list"}
-_EXAMPLES = 3
+_EXAMPLES = 5
 
 
 def prompt(
@@ -105,20 +106,22 @@ def _short(text: str, most: int) -> str:
 
 
 def _examples(goal: str, skills: Iterable[Skill], offered: Collection[str]) -> list[tuple[str, str]]:
-    """The worked examples that use offered functions alone, the one most like the goal last."""
-    wanted = set(terms(goal))
-    usable = [
-        (asked, plan)
+    """Worked examples that use offered functions alone and together cover the goal's words, the likest last."""
+    usable = {
+        example: set(terms(words(" ".join(example))))
         for skill in skills
-        for asked, plan in skill.worked
-        if all(name in offered for name in names_in(plan) if "." in name)
-    ]
-
-    def likeness(example: tuple[str, str]) -> float:
-        words = set(terms(example[0]))
-        return float(len(wanted & words) / (1 + len(words)) ** 0.5)
-
-    return sorted(usable, key=likeness)[-_EXAMPLES:]
+        for example in skill.worked
+        if all(name in offered for name in names_in(example[1]) if "." in name)
+    }
+    # A word that many examples have says little, and one that a chosen example has covered says less.
+    uses = Counter(term for found in usable.values() for term in found)
+    worth = {term: 1 / uses[term] for term in terms(goal) if term in uses}
+    chosen: list[tuple[str, str]] = []
+    while usable and len(chosen) < _EXAMPLES:
+        best = max(usable, key=lambda one: sum(worth.get(term, 0) for term in usable[one]) / len(usable[one]) ** 0.5)
+        chosen.insert(0, best)
+        worth |= {term: worth[term] / 4 for term in usable.pop(best) & worth.keys()}
+    return chosen
 
 
 def _recent(history: Sequence[Turn], most: int) -> Sequence[Turn]:

@@ -53,17 +53,16 @@ class Planner:
         self, goal: str, context: Context | None = None, history: Sequence[Turn] = (), **options: Any
     ) -> Run:
         """Write and check a plan, and run none of it."""
-        async with self._driving(Run(goal=goal, options=options), context) as driver:
+        async with self._driving(run := _run_of(goal, history, options), context) as driver:
             await driver.planning.first(history)
-            driver.run.outcome = "answered"
-        return driver.run
+            run.outcome = "answered"
+        return run
 
     async def start(
         self, goal: str, context: Context | None = None, history: Sequence[Turn] = (), **options: Any
     ) -> Run:
         """Plan and rehearse. Nothing changes: a plan with an action comes back awaiting confirmation."""
-        run = Run(goal=goal, options=options, typed=[*(turn.goal for turn in history), goal])
-        async with self._driving(run, context) as driver:
+        async with self._driving(run := _run_of(goal, history, options), context) as driver:
             await driver.advance(await driver.planning.first(history))
         return run
 
@@ -125,3 +124,7 @@ class Planner:
         except Stop as stop:
             driver.stop(stop)
         run.usage = context.meter.usage
+
+
+def _run_of(goal: str, history: Sequence[Turn], options: dict[str, Any]) -> Run:
+    return Run(goal=goal, options=options, typed=[*(turn.goal for turn in history), goal])

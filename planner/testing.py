@@ -1,6 +1,7 @@
 """A scripted model, for testing skills and hooks. It checks plumbing; it says nothing about a real model."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from planner.usage import Completion, Message, Tokens
 
@@ -16,9 +17,7 @@ class ScriptedModel:
         self.replies = list(replies)
         self.prompts: list[list[Message]] = []
 
-    async def complete(
-        self, messages: Sequence[Message], max_tokens: int, temperature: float | None = None
-    ) -> Completion:
+    async def complete(self, messages: Sequence[Message], max_tokens: int, **extra: Any) -> Completion:
         self.prompts.append(list(messages))
         if not self.replies:
             raise AssertionError("The scripted model has no reply left.")

@@ -28,7 +28,7 @@ async def test_a_book_is_outlined_then_written_together_and_delivered_whole():
                 assert messages[1]["content"] == "the outline"
                 await together.wait()
                 self.replies.append(chapter(number[1]))
-            return await super().complete(messages, max_tokens, temperature)
+            return await super().complete(messages, max_tokens)
 
     skills = list(dict.fromkeys([*BUILT_IN, writer]))
     run = await Planner(skills, Model(PLAN, "the outline"), Options(phrasebook=False), memory=Memory(None)).start(BOOK)

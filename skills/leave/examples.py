@@ -6,7 +6,7 @@ for goal, plan in {
     "I'd like 3-5 Nov off": 'leave.request(people="me", when="3-5 Nov")',
     "off ill since yesterday": 'leave.request(people="me", when="since yesterday", type="sick")',
     "give Omar and Ines Thursday afternoon off": 'leave.request(people=["Omar", "Ines"], when="Thursday afternoon")',
-    "put my team down for 2 Jan": 'leave.request(people=people.team(), when="2 Jan")',
+    "put my entire team down for 2 Jan": 'leave.request(people=people.team(), when="2 Jan")',
     "take 24 Dec off and email my manager about it": (
         'booked = leave.request(people="me", when="24 Dec")\n'
         'email.send(to=people.manager(), subject="Leave", body=f"{booked}")'
