@@ -13,9 +13,8 @@ from aiohttp import web
 from bot.demo.standin import SlackError
 from bot.server import listen
 from tests.faults.proxy import Proxy
-from tests.faults.site import PATIENCE, Site, health, until
+from tests.faults.site import HURRIED, PATIENCE, Site, health, insist, until
 
-HURRIED = "tests.faults.hurried"
 BALANCE = "my leave balance, plan: leave.balance()"
 
 
@@ -117,7 +116,7 @@ async def test_the_model(site):
         assert "The model" in reply
         assert "Nothing was changed" in reply
         asked = site.slack.new_ts()
-        await until(lambda: site.slack.command(job.asker.id, "balance"))
+        await insist(lambda: site.slack.command(job.asker.id, "balance"))
         await site.slack.seen(job.asker.id, "200", asked, PATIENCE)
         model.back()
     await recovers(site, job.asker, BALANCE, "200")
@@ -168,7 +167,7 @@ async def test_an_mcp_server(site):
 
 
 async def test_slack(site):
-    (server,) = await site.start(through=["slack"])
+    (server,) = await site.start(through=["slack"], modules=HURRIED)
     slack = server.proxies["slack"]
     for turn, fail in enumerate((slack.away, slack.hang)):
         posted, sent_later = site.job(2 * turn), site.job(2 * turn + 1)

@@ -8,8 +8,8 @@ from collections import Counter
 import pytest
 import sqlalchemy as sa
 
-from bot.runs.tables import replicas
-from tests.faults.site import PATIENCE, Site, plan_for, until
+from bot.runs.tables import outbox, replicas
+from tests.faults.site import HURRIED, PATIENCE, Site, plan_for, until
 
 EVERY_SECOND = """
 import logging
@@ -62,7 +62,7 @@ async def test_schedules_fire_once_and_a_stopping_replica_hands_over(tmp_path, p
 
         job, others, (asked, release) = site.job(0), [site.job(number) for number in range(1, 6)], hold(site)
         card = asyncio.create_task(site.card(job))
-        await asked.wait()
+        await until(asked.is_set)
         leaving, staying = await holder(site)
         leaving.signal(signal.SIGTERM)
         await until(lambda: any('"stopping"' in line for line in leaving.log))
@@ -79,10 +79,11 @@ async def test_schedules_fire_once_and_a_stopping_replica_hands_over(tmp_path, p
 
 async def test_a_frozen_replica_is_taken_for_dead_and_undoes_nothing_when_it_wakes(tmp_path, postgres, redis_url):
     async with Site(tmp_path, 1, postgres, redis_url) as site:
-        await site.start(2, planner__command_timeout_seconds=PATIENCE)
+        await site.start(2, planner__command_timeout_seconds=PATIENCE, modules=HURRIED)
         job, (asked, release) = site.job(0), hold(site)
         card = asyncio.create_task(site.card(job))
-        await asked.wait()
+        await until(asked.is_set)
+        await until(lambda: site.db.first(sa.select(outbox).where(outbox.c.due.is_(None))))  # its status is posted
         frozen, _ = await holder(site)
         frozen.signal(signal.SIGSTOP)
         # Even with no trace of it in the list of replicas, as after a restore.
@@ -90,7 +91,7 @@ async def test_a_frozen_replica_is_taken_for_dead_and_undoes_nothing_when_it_wak
         assert "Done." in await site.confirm(job, await card)
         frozen.signal(signal.SIGCONT)
         release.set()
-        await until(lambda: any('"event": "run"' in line for line in frozen.log))
+        assert await frozen.stop() == 0
         await site.settled()
         assert [message.plain[:7] for message in site.told(job.asker)] == ["*Done.*"]
         assert site.mails() == [job.mark]
@@ -103,7 +104,7 @@ async def test_a_second_server_with_embedded_redis_is_refused_and_sigterm_finish
             await (await site.replica()).start()
         job, (asked, release) = site.job(0), hold(site)
         card = asyncio.create_task(site.card(job))
-        await asked.wait()
+        await until(asked.is_set)
         server.signal(signal.SIGTERM)
         await until(lambda: any('"stopping"' in line for line in server.log))
         release.set()

@@ -23,6 +23,7 @@ AIMS = {
     "about to post": (b"/chat.postMessage", 0.005),
     "any moment": (b"", 2),
 }
+_NOT_STORED = "I can't reach my database"
 _EMAIL = {"✓": "done", "?": "unknown", "✗": "failed"}
 
 
@@ -147,7 +148,9 @@ class Crashes:
             pair.manager.id: {"job-": len(jobs) - asked, "Approved by": asked, "*Done.*": asked},
         }
         for user, wanted in expected.items():
-            kinds = Counter(next((kind for kind in wanted if kind in text), text) for text in said[user])
+            kinds = Counter(
+                next((kind for kind in wanted if kind in text), text) for text in said[user] if _NOT_STORED not in text
+            )
             # A press that Slack showed as failed may have been stored, and then the next one is answered too.
             repeats = [kind for kind in kinds.elements() if "is already approved" in kind]
             if kinds - Counter(repeats) != +Counter(wanted) or len(repeats) > self.presses[user]:

@@ -26,6 +26,7 @@ from tests.processes import Process, environment
 from tests.support import ModelServer, settings_for
 
 PATIENCE = 120
+HURRIED = "tests.faults.hurried"
 HR = User("UHR", "Helen Okafor", "hr@example.com")
 _DAYS = [day for n in range(270) if (day := date(2027, 4, 5) + timedelta(n)).weekday() < 5]
 
@@ -140,15 +141,7 @@ class Site:
         return await self.ask(job.asker, job.goal, "Here is what I'll do")
 
     async def press(self, user, message, label):
-        """Press as a person does: again, if Slack shows an error. Gives the number of presses."""
-        for presses in range(1, 2 * PATIENCE):
-            try:
-                await self.slack.click(user.id, message, label)
-            except SlackError:
-                await asyncio.sleep(0.5)
-            else:
-                return presses
-        raise TimeoutError(f"{label} was never acknowledged")
+        return await insist(lambda: self.slack.click(user.id, message, label))
 
     async def closed(self, message):
         """Its words, once it has lost its buttons for good."""
@@ -190,6 +183,18 @@ async def until(check, seconds=PATIENCE):
             if value := await value if asyncio.iscoroutine(value) else value:
                 return value
             await asyncio.sleep(0.05)
+
+
+async def insist(act):
+    """Press or command as a person does: again, if Slack shows an error. Gives the number of tries."""
+    for tries in range(1, 2 * PATIENCE):
+        try:
+            await act()
+        except SlackError:
+            await asyncio.sleep(0.5)
+        else:
+            return tries
+    raise TimeoutError("It was never acknowledged.")
 
 
 async def health(replica, path="readyz"):
