@@ -54,7 +54,8 @@ async def _typed(kind: ArgumentType, functions: Sequence[Function], context: Con
 
 def _call(function: Function, typed: dict[str, str | None]) -> str | None:
     """Its arguments by keyword, in order."""
-    required, optional = [], []
+    required: list[str] = []
+    optional: list[str] = []
     for name, parameter in function.arguments.parameters.items():
         if value := None if parameter.hidden else _value(parameter, typed):
             (required if parameter.required else optional).append(f"{_literal(f'{name}=')} {value}")
