@@ -77,6 +77,10 @@ class Arguments(Protocol):
 
     def returns(self) -> Schema: ...
 
+    def schema(self) -> Schema:
+        """The parameters that a plan can set, as JSON Schema."""
+        return {"properties": {name: p.schema for name, p in self.parameters.items() if not p.hidden}}
+
     async def resolve(self, given: Mapping[str, Any], context: Context) -> dict[str, Any]:
         """Check and convert the arguments."""
 
@@ -90,7 +94,7 @@ def check_names(parameters: Mapping[str, Parameter], given: Mapping[str, Any]) -
         raise Failure(f"The argument {missing[0]!r} is missing.")
 
 
-class TypedArguments:
+class TypedArguments(Arguments):
     """Read from an async function's signature, on first use, so that a large catalogue starts quickly."""
 
     def __init__(self, body: Callable[..., Any]) -> None:
@@ -199,6 +203,9 @@ class SchemaArguments:
 
     def returns(self) -> Schema:
         return self._returns
+
+    def schema(self) -> Schema:
+        return self._schema
 
     async def resolve(self, given: Mapping[str, Any], context: Context) -> dict[str, Any]:
         from jsonschema.validators import validator_for

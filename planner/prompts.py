@@ -8,7 +8,7 @@ from typing import Any, Literal, Unpack
 from pydantic import AliasChoices, BaseModel, Field
 
 from planner import templates
-from planner.arguments import Parameter, check_names
+from planner.arguments import Arguments, Parameter, check_names
 from planner.context import Context
 from planner.functions import Function, Skill, Traits
 from planner.schemas import Schema, identifier
@@ -53,7 +53,7 @@ def _key(variable: str) -> str:
 
 
 @dataclass
-class _Variables:
+class _Variables(Arguments):
     """Arguments that keep their private parts until the prompt is filled."""
 
     parameters: Mapping[str, Parameter]

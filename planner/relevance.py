@@ -55,6 +55,5 @@ class Relevance:
 
 
 def _entry(function: Function) -> Entry:
-    parameters = {name: p.schema for name, p in function.arguments.parameters.items() if not p.hidden}
     examples = tuple(phrasing.text for phrasing in function.phrasings)
-    return Entry(function.name, function.description, {"type": "object", "properties": parameters}, examples)
+    return Entry(function.name, function.description, function.arguments.schema(), examples)

@@ -1,5 +1,7 @@
 """The `deskhand` command."""
 
+import gc
+
 import typer
 
 from bot.cli import admin, functions, requests, serving, transfer, usage
@@ -30,4 +32,9 @@ cli.add_typer(transfer.exports, name="export")
 
 
 def main() -> None:
-    cli(prog_name="deskhand")
+    # Start-up makes many objects that stay, and the default has the collector walk them again and again.
+    gc.set_threshold(20_000)
+    try:
+        cli(prog_name="deskhand")
+    finally:
+        gc.freeze()
