@@ -23,6 +23,10 @@ COURTESIES = {
     **dict.fromkeys(("thanks", "thank you", "ok thanks", "thx", "cheers"), "You're welcome."),
 }
 STRANGER = "Sorry, I can only help people who are on this company's roster. If that should include you, ask HR."
+NO_CARD = "Nothing is waiting for a yes. What would you like?"
+PRESS_CONFIRM = (
+    "I haven't taken that as a yes to your card. To go ahead with it, press its Confirm button or ask again."
+)
 POINTER = "I've replied in your direct messages."
 WORKING = "Working on it…"
 

@@ -108,7 +108,8 @@ class Workplace(Context):
         self._notices.append(Notice(to, text, choices, topic))
 
     def close(self, topic: str, text: str) -> None:
-        self._notices.append(Notice(None, text, topic=topic))
+        """End the notices on a topic. Any from this transaction are not sent at all."""
+        self._notices = [*(one for one in self._notices if one.topic != topic), Notice(None, text, topic=topic)]
 
     def audit(self, person: Person | None, what: str) -> None:
         """Add to the audit trail, with the transaction."""

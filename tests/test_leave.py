@@ -58,6 +58,9 @@ def test_the_packages_holidays_are_the_example_companys():
         ("Helen", book("friday", people="zoe mueller"), "done", "pending approval by Priya Raman"),
         ("Helen", book("friday", people="Jurgen Weiss and Sam R"), "done", "Jürgen Weiß and Sam Rivera"),
         ("Helen", book("friday", people="Lucas"), "asked", "Do you mean Lukas Brandl?"),
+        ("Helen", book("friday", people="Sam (sam.rivera@example.com)"), "done", "Sam Rivera"),
+        ("Helen", "hr.correct('me', '1 march', 'forgot', 'annual')", "done", "pending approval by Margaret"),
+        ("Helen", "hr.adjust('Tom', 0, 'why not')", "asked", "How many"),
         ("Helen", book("friday", people="%"), "asked", "can't find"),
         ("Marcus", book("7-11 june", people="my team"), "done", "Dana Kowalski has 4 days left"),
         ("Noah", book("friday"), "refused", "starts on 1 July 2027"),
@@ -259,3 +262,125 @@ async def test_bookings_that_run_on_are_one_absence_however_long(office):
     assert (
         "away Mon 7 Jun to Fri 9 Jul, back Mon 12 Jul" in (await office.run("Tom", "leave.who_is_out('23 june')")).reply
     )
+
+
+async def play(office, *steps):
+    """Each step is a name and a plan, and has to go through. Gives the last reply."""
+    for name, plan in steps:
+        done = await office.run(name, plan)
+        assert done.outcome == "done", done.reply
+    return done.reply
+
+
+@pytest.mark.parametrize(
+    ("name", "when"),
+    [
+        ("Dana", "1-2 march"),
+        ("Liam", "23 march pm"),
+        ("Liam", "19-31 march"),
+        ("Arjun", "6 april"),
+        ("Arjun", "5-9 april"),
+    ],
+)
+async def test_cancelled_sickness_puts_back_the_leave_that_it_replaced(office, name, when):
+    before = await office.leave(name), (await office.balance(name)).left
+    assert "stands again" in await play(office, (name, book(when, SICK)), (name, f"leave.cancel({when!r})"))
+    assert (await office.leave(name), (await office.balance(name)).left) == before
+    waiting = [notice.plain for notice in await office.notices("Priya") if notice.buttons]
+    assert ["Mon 5 Apr to Fri 9 Apr (4 days)" in text for text in waiting] == [True] * (name == "Arjun")
+
+
+async def test_moved_or_shortened_sickness_gives_back_only_the_days_that_it_covers(office):
+    await play(office, ("Liam", book("22-23 march", SICK)), ("Liam", "leave.move('22-23 march', '23-25 march')"))
+    await play(office, ("Liam", "leave.cancel('25 march')"))
+    assert [(row[0], row[1][-2:], row[2][-2:]) for row in await office.leave("Liam")] == [
+        ("annual", "22", "22"),
+        ("sick", "23", "24"),
+        ("annual", "25", "25"),
+    ]
+    await play(office, ("Liam", "leave.cancel('22-25 march')"))
+    assert await office.leave("Liam") == []
+
+
+async def test_days_given_back_and_spent_again_are_not_spent_twice(office):
+    steps = [book("18-19 march", SICK), book("7-14 june"), "leave.cancel('18-19 march')"]
+    assert "stays cancelled" in await play(office, *(("Dana", step) for step in steps))
+    assert (await office.balance("Dana")).left == 0
+
+
+async def test_a_move_loses_nothing(office):
+    await play(office, ("Katrin", "\n".join([book("7 june", people="my team"), book("8 june", ", 'unpaid'", "Lukas")])))
+    await play(office, ("Katrin", book("8 june", people="Amara")))
+    before = await office.leave()
+    for plan, outcome in [
+        ("'7 june', '8 june', 'my team'", "refused"),
+        ("'7-8 june', '14-15 june', 'Lukas'", "asked"),
+        ("'7-8 june', '14 june', 'Amara'", "asked"),
+    ]:
+        assert ((await office.run("Katrin", f"leave.move({plan})")).outcome, await office.leave()) == (outcome, before)
+
+
+async def test_a_holiday_removed_at_the_end_of_a_booking_is_charged_once(office):
+    await play(office, ("Tom", book("22-26 march")), ("Tom", "leave.cancel('23 march')"), ("Tom", book("26-30 march")))
+    await play(office, ("Helen", "hr.remove_holiday('26 march', 'GB')"))
+    assert [row[1:3] for row in await office.leave("Tom")][1:] == [
+        ("2027-03-24", "2027-03-26"),
+        ("2027-03-30", "2027-03-30"),
+    ]
+    assert [(await office.balance(name)).left for name in ("Tom", "Liam")] == [20, 21]
+
+
+async def test_a_week_off_stays_a_week_when_the_pattern_grows(office):
+    await play(office, ("Will", book("next week")), ("Helen", "hr.set_work_days('Will', 'mon-sat')"))
+    assert [row[1:3] for row in await office.leave("Will")] == [("2027-03-15", "2027-03-20")]
+
+
+async def test_a_holiday_in_the_past_says_that_taken_leave_stays(office):
+    assert "stays as it was charged" in await play(office, ("Helen", "hr.add_holiday('1 march', 'Snow', 'NY')"))
+    assert "Mon 3 Jan 2028" in await play(office, ("Helen", "hr.add_holiday('3 jan', 'Rest')"))
+
+
+async def test_dates_with_no_year_find_next_years_booking(office):
+    await play(office, ("Tom", book("5-6 jan")), ("Helen", "leave.decide('Tom', True, 'january')"))
+    assert "Wed 5 Jan 2028 (1 day), cancelled" in await play(office, ("Tom", "leave.cancel('5 jan')"))
+
+
+async def test_a_groups_cancellation_reads_its_dates_once(office):
+    assert "Fri 5 Mar" not in await play(office, ("Helen", "leave.cancel('friday', ['Dana', 'Chloé'])"))
+
+
+@pytest.mark.parametrize(("time", "outcome"), [("09:00", "done"), ("13:00", "refused")])
+async def test_an_afternoon_can_be_cancelled_that_morning(office, time, outcome):
+    office.travel(f"2027-03-12T{time}")
+    assert (await office.run("Sam Patel", "leave.cancel('today')")).outcome == outcome
+
+
+async def test_a_day_has_not_passed_while_it_is_today_for_the_filer(office):
+    office.travel("2027-03-11T19:00")
+    assert "Arjun Hegde" in await play(office, ("Priya", book("today", people=["Arjun", "Liam"])))
+
+
+async def test_a_shortened_request_is_put_to_its_approver_again(office):
+    await play(office, ("Tom", book("7-11 june")), ("Tom", "leave.cancel('11 june')"))
+    (waiting,) = [notice.plain for notice in await office.notices("Helen") if notice.buttons]
+    assert "Mon 7 Jun to Thu 10 Jun (4 days)" in waiting
+
+
+@pytest.mark.parametrize(
+    "step", [("Arjun", book("5-9 april", SICK)), ("Katrin", "leave.decide('Arjun', False, reason='sick too often')")]
+)
+async def test_a_former_approvers_notice_tells_them_nothing_new(office, step):
+    await upkeep(office)
+    await play(office, ("Helen", "hr.set_manager('Arjun', 'Katrin')"), step)
+    assert [(notice.buttons, "sick" in notice.plain) for notice in await office.notices("Priya")] == [([], False)]
+
+
+async def test_hrs_change_to_their_own_record_is_told_to_their_approver(office):
+    await play(office, ("Helen", "hr.adjust('me', 5, 'overtime')"), ("Helen", "hr.set_manager('me', 'Katrin')"))
+    assert ["A change by Helen" in notice.plain for notice in await office.notices("Margaret")] == [True, True]
+
+
+async def test_people_who_have_not_started_approve_nothing_and_leavers_are_not_back(office):
+    assert "approval by Priya" in await play(office, ("Priya", "leave.delegate('Noah')"), ("Liam", book("friday")))
+    await play(office, ("Helen", "hr.mark_leaver('Liam', '23 march')"))
+    assert "back" not in (await office.run("Tom", "leave.who_is_out('22 march', 'Liam')")).reply

@@ -108,10 +108,33 @@ async def test_a_typed_yes_confirms_but_not_one_sent_before_the_card(live, model
     model.replies, model.delay = [FRIDAY], 0.5
     await live.slack.say(user("Liam"), "friday off")
     await live.slack.say(user("Liam"), "yes")
-    await live.slack.seen(user("Liam"), "Nothing is waiting")
+    await live.slack.seen(user("Liam"), cards.PRESS_CONFIRM)
     assert len(await live.leave("Liam")) == 1
     await live.ask("Liam", "Yes please!", expect="Done.")
     assert len(await live.leave("Liam")) == 2
+
+
+@pytest.mark.parametrize(
+    ("between", "word", "confirms"),
+    [(None, "ok", True), (OUT, "yes", True), (OUT, "ok", False), (FRIDAY.replace("friday", "26 march"), "yes", False)],
+    ids=["ok at once", "yes after a look-up", "ok to a look-up", "yes to a refusal"],
+)
+async def test_a_typed_answer_confirms_only_a_card_that_it_must_be_about(office, between, word, confirms):
+    for plan in filter(None, [FRIDAY, between]):
+        await office.run("Tom", plan, yes=False)
+    answer = await office.ask("Tom", word)
+    assert (bool(await office.leave("Tom")), cards.PRESS_CONFIRM in answer.reply) == (confirms, not confirms)
+
+
+async def test_channel_chat_and_a_second_yes_confirm_nothing(live):
+    older = await live.ask("Tom", "thursday off", FRIDAY.replace("friday", "thursday"))
+    await live.ask("Tom", f"<@{live.slack.bot_user_id}> friday off", FRIDAY, channel=GENERAL)
+    await live.ask(
+        "Tom", "sure", expect=cards.PRESS_CONFIRM, channel=GENERAL, thread_ts=live.slack.messages(GENERAL)[0].ts
+    )
+    await live.ask("Tom", "yes", expect="Done.")
+    await live.ask("Tom", "yes", expect=cards.PRESS_CONFIRM)
+    assert ([row[1] for row in await live.leave("Tom")], older.buttons) == (["2027-03-12"], ["Confirm", "Cancel"])
 
 
 async def test_a_card_expires_after_a_day(live):
@@ -148,6 +171,7 @@ async def test_a_mention_delivered_as_two_events_is_one_run_answered_in_its_thre
     assert model.requests[0]["messages"][-1]["content"] == "who is out"
 
     await both.slack.say(user("Tom"), "lunch?", GENERAL, asked.ts)
+    await both.slack.say(user("Liam"), f"<@{user('Tom')}> yes, at one", GENERAL, asked.ts)
     await both.slack.say(user("Liam"), "and friday?", GENERAL, asked.ts)
     await both.settled()
     assert len(model.requests) == 2
@@ -196,8 +220,10 @@ async def test_a_message_with_a_subtype_is_a_message(live, subtype):
 
 
 async def test_the_model_reads_what_the_person_typed(live, model):
-    await live.ask("Liam", "email <mailto:a@example.com|a@example.com> R&amp;D &lt;3 <@U0EXAMPLE10|kavya>", OUT)
-    assert model.requests[0]["messages"][-1]["content"] == "email a@example.com R&D <3 <@U0EXAMPLE10>"
+    await live.ask(
+        "Liam", "email <mailto:a@example.com|a@example.com> R&amp;D &lt;3 <@U0EXAMPLE10|kavya> <tel:45|4/5>", OUT
+    )
+    assert model.requests[0]["messages"][-1]["content"] == "email a@example.com R&D <3 <@U0EXAMPLE10> 4/5"
 
 
 @pytest.mark.parametrize("text", ["x" * 3042, " ".join(f"<w{n}&é>" for n in range(1400))], ids=["3042", "markup"])

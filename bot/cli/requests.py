@@ -12,8 +12,7 @@ from bot.cli.common import Json
 
 if TYPE_CHECKING:
     from bot.app import App
-    from bot.runs.desk import Request
-    from bot.runs.records import Record
+    from bot.runs.records import Record, Request
     from planner import Run
     from skills import Person
 
@@ -97,8 +96,7 @@ async def _converse(
     from uuid import uuid4
 
     from bot import cards
-    from bot.runs.desk import Request
-    from bot.runs.records import Origin
+    from bot.runs.records import Origin, Request
     from planner import Run
 
     def request(person: "Person") -> Request:

@@ -1,14 +1,19 @@
 """A typed yes or no. Anything more than that is a request, not an answer to the card."""
 
 import re
+from typing import Literal
 
-_YES = {"yes", "y", "yep", "yeah", "yup", "confirm", "confirmed", "sure", "ok", "okay", "go ahead", "do it"}
+Assent = Literal["yes", "ok", "no"]
+"""People also say "ok" only to show that they have read something."""
+
+_OK = {"ok", "okay", "sure"}
+_YES = {"yes", "y", "yep", "yeah", "yup", "confirm", "confirmed", "go ahead", "do it", *_OK}
 _NO = {"no", "n", "nope", "cancel", "stop", "never mind", "nevermind", "forget it"}
 _POLITE = {"please", "pls", "thanks", "thank you"}
 _WORDS = re.compile("|".join(sorted(_YES | _NO | _POLITE, key=len, reverse=True)))
 
 
-def assent(text: str) -> bool | None:
+def assent(text: str) -> Assent | None:
     words = " ".join(re.sub(r"[.,!]", " ", text[:100].casefold()).split())
     found = _WORDS.findall(words)
     if " ".join(found) != words or not (said := set(found) - _POLITE):
@@ -16,4 +21,4 @@ def assent(text: str) -> bool | None:
     # "ok thanks" is how people end a conversation, not how they agree.
     if said <= {"ok", "okay"} and "thank" in words:
         return None
-    return True if said <= _YES else False if said <= _NO else None
+    return "ok" if said <= _OK else "yes" if said <= _YES else "no" if said <= _NO else None

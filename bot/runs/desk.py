@@ -5,25 +5,18 @@ import logging
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
-from datetime import datetime
 from typing import TYPE_CHECKING, Any
-
-import sqlalchemy as sa
 
 from bot import cards, logs
 from bot.cards import Reply
 from bot.ledger import meter
-from bot.runs import records
+from bot.runs import claims, records
 from bot.runs.assent import assent
 from bot.runs.context import RunContext
-from bot.runs.records import Origin, Record
-from bot.runs.tables import runs
+from bot.runs.records import Origin, Record, Request
 from planner import Planner, Run
 from planner.planning import MAX_GOAL
 from planner.signals import Interrupted
-from skills import Person
-from skills.database import Row, Session
 
 if TYPE_CHECKING:
     from bot.app import App
@@ -34,16 +27,6 @@ _QUICK = 0.3
 """Work that takes longer than this shows a working status."""
 
 
-@dataclass(frozen=True)
-class Request:
-    id: str
-    caller: Person
-    origin: Origin
-    asked: datetime
-    received: float = float("inf")
-    """On the real clock. A "yes" that arrived before a card was made does not confirm it."""
-
-
 class Desk:
     def __init__(self, app: "App") -> None:
         self.app, self.outbox, self.database = app, app.outbox, app.database
@@ -51,10 +34,11 @@ class Desk:
     async def message(self, request: Request, text: str) -> Record | None:
         """A goal, or a typed answer to a card."""
         said = assent(text)
-        if said is not None and (card := await self._card_meant(request)):
-            record = await (self.confirm if said else self.cancel)(request, card.id, card.card)
+        agreed = said in ("yes", "ok")
+        if said and (card := await claims.meant(self.database.session(), request, said)):
+            record = await (self.confirm if agreed else self.cancel)(request, card.id, card.card)
             if record and request.origin.kind != "terminal":
-                heading = cards.reply_to(record.run).heading if said else "Cancelled."
+                heading = cards.reply_to(record.run).heading if agreed else record.run.answer
                 if record.run.outcome != "awaiting_confirmation":
                     await self.tell(request, heading or "That was not done. The card says why.", here=True)
             return record
@@ -68,8 +52,9 @@ class Desk:
                 return Run(goal=text, outcome="refused", answer="That's a lot at once. Please try again in a minute.")
             key = "main" if request.origin.follows_main else request.origin.thread
             history = await conversations.history(f"{at.caller.id}:{key}") if request.origin.remembered else []
-            if said and not (history and history[-1].question):
-                return Run(goal=text, outcome="asked", answer="Nothing is waiting for a yes. What would you like?")
+            if agreed and not (history and history[-1].question):
+                waits = await claims.any_live(self.app, at.db, request)
+                return Run(goal=text, outcome="asked", answer=cards.PRESS_CONFIRM if waits else cards.NO_CARD)
             if courtesy := cards.COURTESIES.get(text.casefold().strip("?!. ")):
                 return Run(goal=text, outcome="answered", answer=courtesy)
             return await self.app.planner.start(text[: MAX_GOAL + 1], at, history)
@@ -93,13 +78,13 @@ class Desk:
 
     async def confirm(self, request: Request, run_id: str, card: int) -> Record | None:
         async with self.database.transaction() as db:
-            record = await self._claim(db, request, run_id, card)
+            record = await claims.claim(self.app, db, request, run_id, card)
         self.outbox.changed.set()
         return record and await self._apply(request, record)
 
     async def cancel(self, request: Request, run_id: str, card: int) -> Record | None:
         async with self.database.transaction() as db:
-            if record := await self._claim(db, request, run_id, card):
+            if record := await claims.claim(self.app, db, request, run_id, card):
                 done = any(step.effect and step.status == "done" for step in record.run.steps)
                 heading = "Cancelled. The rest was not done." if done else "Cancelled. Nothing was changed."
                 await self.outbox.revise(db, record.message, cards.withdrawn(record.run, heading))
@@ -115,41 +100,6 @@ class Desk:
         """A reply that belongs to no run."""
         to = (request.origin.here if here else request.origin.private)(request.caller.id)
         await self.outbox.say(f"{request.id}#told", to, Reply.saying(text) if isinstance(text, str) else text)
-
-    async def _card_meant(self, request: Request) -> Row | None:
-        """The card that a typed yes or no answers, unless the bot has asked something since."""
-        db = self.database.session()
-        if resumed := await db.first(sa.select(runs).where(runs.c.claimed_by == request.id)):
-            return resumed
-        open_ = sa.or_(
-            runs.c.state == "live", sa.and_(runs.c.outcome == "asked", runs.c.run["question"].as_string() != "")
-        )
-        query = sa.select(runs).where(records.conversation(request.caller.id, request.origin), open_)
-        row = await db.first(query.order_by(runs.c.saved.desc()).limit(1))
-        return row if row and row.state == "live" and row.saved <= request.received else None
-
-    async def _claim(self, db: Session, request: Request, run_id: str, card: int) -> Record | None:
-        """Make the card this request's to run or cancel, or tell the person why it is not."""
-        row = await db.first(sa.select(runs).where(runs.c.id == run_id).with_for_update())
-        if row and row.claimed_by == request.id and row.state != "applying":
-            return None
-        record = Record.read(row) if row else None
-        if row and record and row.claimed_by == request.id:
-            return record
-        if row and row.person_id != request.caller.id:
-            why = "Only the person who asked can confirm or cancel that."
-        elif row and (row.state != "live" or row.card != card) and row.claimed_by != request.id:
-            why = "That card has already been confirmed, cancelled or replaced."
-        elif not row or not record or row.expires < self.app.now().timestamp():
-            why = "That card has expired. Please ask again."
-            await db.run(runs.update().where(runs.c.id == run_id).values(state="closed", claimed_by=request.id))
-            expired = cards.withdrawn(record.run, "Expired.") if record else Reply.saying("This card has expired.")
-            await self.outbox.revise(db, f"{run_id}#{card}", expired)
-        else:
-            await db.run(runs.update().where(runs.c.id == run_id).values(state="applying", claimed_by=request.id))
-            return record
-        await self.outbox.put(db, f"{request.id}#told", request.origin.private(request.caller.id), Reply.saying(why))
-        return None
 
     async def _start(self, request: Request, goal: str, work: Callable[[RunContext], Awaitable[Run]]) -> Record | None:
         if await records.get(self.database.session(), request.id):
@@ -235,7 +185,7 @@ class Desk:
                 await self.outbox.revise(db, record.message, Reply.saying("This card is replaced by the one below."))
                 record.card += 1
             if live:
-                await self._replace_cards(record, at)
+                await claims.replace_older(record, at)
             await record.write(db, self.app.now(), "live" if live else "closed", claimed_by)
             if origin.kind == "channel" and not claimed_by:
                 here = Reply.saying(public or cards.POINTER, str(run.usage))
@@ -243,13 +193,6 @@ class Desk:
             if origin.kind != "terminal" and not public:
                 reply = cards.reply_to(run, record.message)
                 await self.outbox.put(db, record.message, origin.private(person), reply, record.id)
-
-    async def _replace_cards(self, record: Record, at: RunContext) -> None:
-        await at.roster.lock([at.caller])
-        older = runs.update().where(records.conversation(record.person_id, record.origin), runs.c.state == "live")
-        for row in await at.db.all(older.values(state="closed").returning(runs)):
-            if old := Record.read(row):
-                await self.outbox.revise(at.db, old.message, cards.withdrawn(old.run, "Replaced by a newer card."))
 
     async def _remember(self, record: Record, outcome: str | None, main: bool | None = None) -> None:
         run, origin = record.run, record.origin

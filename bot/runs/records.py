@@ -11,6 +11,7 @@ from pydantic import ValidationError
 from bot.runs.outbox import Address
 from bot.runs.tables import outbox, runs
 from planner import Run
+from skills import Person
 from skills.database import Row, Session
 
 FORMAT = 1
@@ -45,6 +46,16 @@ class Origin:
 
     def private(self, person_id: int) -> Address:
         return self.here(person_id) if self.kind == "direct" else Address(person_id)
+
+
+@dataclass(frozen=True)
+class Request:
+    id: str
+    caller: Person
+    origin: Origin
+    asked: datetime
+    received: float = float("inf")
+    """On the real clock. A "yes" that arrived before a card was made does not confirm it."""
 
 
 @dataclass

@@ -11,11 +11,10 @@ from bot import cards
 from bot.cards import Reply
 from bot.ledger.report import report
 from bot.runs import queues, records
-from bot.runs.desk import Request
 from bot.runs.outbox import Address
 from bot.runs.purge import purge
 from bot.runs.queues import Job, Schedule
-from bot.runs.records import Origin
+from bot.runs.records import Origin, Request
 from bot.runs.tables import choices, runs
 from bot.settings import Settings
 from bot.slack import home

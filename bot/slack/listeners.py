@@ -64,7 +64,7 @@ def bolt_app(app: "App", api: Api, me: Json) -> AsyncApp:
         channel, stamp, thread = event["channel"], event["ts"], event.get("thread_ts")
         direct = event.get("channel_type", "im" if channel.startswith("D") else "channel") == "im"
         addressed = direct or event["type"] == "app_mention" or f"<@{me['user_id']}" in event.get("text", "")
-        if not addressed and not thread:
+        if not addressed and (not thread or event.get("text", "").startswith("<@")):
             return
         job = {"kind": "message", "text": goal(event.get("text")), "channel": channel, "stamp": stamp, "thread": thread}
         job |= {"direct": direct, "addressed": addressed, "shared": bool(body.get("is_ext_shared_channel"))}

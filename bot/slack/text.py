@@ -18,6 +18,8 @@ def read(text: str, bot_user: str) -> str:
             return f"#{label}" if label and target[0] == "#" else label or target.replace("!", "@")
         if target.startswith("mailto:"):
             return target.removeprefix("mailto:")
+        if target.startswith("tel:"):  # phones make links of dates too
+            return label or target
         return target if not label or label in target else f"{label} ({target})"
 
     decoded = _TOKEN.sub(typed, text).replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")

@@ -85,6 +85,7 @@ def _away(at: Workplace, person: Person, run: Sequence[Leave], calendar: Calenda
         dates = f"{opening} to {at.dates(last.end, part='am' if last.part == 'am' else 'full')}"
     back, half = _back(calendar, person, last)
     labels = {away_as(at, leave.type) for leave in run}
-    returns = "that afternoon" if half == "pm" else at.dates(back)
-    text = f"{person}: {labels.pop() if len(labels) == 1 else 'away'} {dates}, back {returns}"
+    returns = f", back {'that afternoon' if half == 'pm' else at.dates(back)}"
+    returns = "" if person.end_date and back > person.end_date else returns
+    text = f"{person}: {labels.pop() if len(labels) == 1 else 'away'} {dates}{returns}"
     return Away(person=person, start=first.start, end=last.end, back=back, leaves=run, dates=dates, text=text)

@@ -33,7 +33,7 @@ async def prepare(at: Workplace, persons: Sequence[Person]) -> tuple[Approvers, 
 async def request(
     people: Who, when: When, at: Workplace, type: str = "annual", reason: str | None = None
 ) -> list[Booking]:
-    """Book or request time off, or record sickness, for one person or a whole team."""
+    """Book time off (leave, vacation, PTO, unpaid) or record sickness, for one person or a whole team."""
     check_files_for(at, people)
     approvers, persons = await prepare(at, people)
     type, calendar = filing.type_named(at, type), await Calendar.load(at.db, people)
@@ -64,19 +64,27 @@ async def move(when: When, to: When, at: Workplace, person: Who = ME) -> list[Bo
     approvers, persons = await prepare(at, person)
     calendar = await Calendar.load(at.db, person)
     cancelled = await cancelling.cancel(approvers, person, when)
-    wishes = {}
-    for old in by_request(cancelled.leaves):
-        one, first = persons[old[0].person_id], old[0]
-        period = _period(at, to, filing.type_named(at, first.type), calendar, one)
-        if period.start == period.end and period.spans[0].part == "full":
-            if total(old) > 1:
-                raise Ask(f"{dates_of(at, old)} is {count(total(old), 'day')}. What are the new first and last days?")
-            period = Period((Span(period.start, period.end, first.part if len(old) == 1 else "full"),))
-        wishes[one.id] = filing.Wish(one, period, first.type, first.reason)
-    filed = await filing.file(approvers, calendar, list(wishes.values()))
+    wishes = [
+        _moved(at, calendar, one, old, to)
+        for one in person
+        if (old := [booked for booked in cancelled.leaves if booked.person_id == one.id])
+    ]
+    filed = await filing.file(approvers, calendar, wishes, whole=True)
     before = report(approvers, persons, cancelled.leaves, cancelled.notes, reasons=False)
     after = report(approvers, persons, filed.leaves, filed.notes)
     return Results(after, lines([before.text, after.text]))
+
+
+def _moved(at: Workplace, calendar: Calendar, person: Person, old: Sequence[Leave], to: str) -> filing.Wish:
+    if len({one.type for one in old}) > 1:
+        raise Ask(f"{dates_of(at, old)} are separate bookings. Which one should I move?")
+    type = filing.type_named(at, old[0].type)
+    period = _period(at, to, type, calendar, person)
+    if period.start == period.end and period.spans[0].part == "full":
+        if total(old) > 1:
+            raise Ask(f"{dates_of(at, old)} is {count(total(old), 'day')}. What are the new first and last days?")
+        period = Period((Span(period.start, period.end, old[0].part if len(old) == 1 else "full"),))
+    return filing.Wish(person, period, type, old[0].reason)
 
 
 @leave.action(transactional=True)
@@ -101,7 +109,8 @@ async def decide(
         one, what = persons[decided[0].person_id], summary(at, decided)
         at.audit(one, with_reason(f"{status.capitalize()} {what}", reason))
         at.notify(one, with_reason(f"{at.caller} {status} your {what}.", reason))
-        at.close(decided[0].request, with_reason(f"{status.capitalize()} by {at.caller}.", reason))
+        # A former approver may hold the notice too, so it does not get the reason.
+        at.close(decided[0].request, f"{status.capitalize()} by {at.caller}.")
     return report(approvers, persons, [replace(one, status=status, reason=reason) for one in waiting])
 
 
@@ -109,12 +118,13 @@ async def _pressed(at: Workplace, person: Person, request: str) -> list[Leave]:
     found = await store.select(at, bookings.c.person_id == person.id, bookings.c.request == request)
     if waiting := [one for one in found if one.status == "pending"]:
         return waiting
-    raise Refuse(f"{person}'s request is already {min((one.status for one in found), default='gone')}.")
+    decided = {one.status for one in found} - {"cancelled"}
+    raise Refuse(f"{person}'s request is already {min(decided, default='cancelled')}.")
 
 
 async def _waiting(at: Workplace, persons: Sequence[Person], when: str | None) -> list[Leave]:
-    period = at.period(when, "nearest") if when else None
     pending, found = await store.leaves_of(at, persons, statuses=["pending"]), []
+    period = cancelling.fitting(cancelling.readings(at, when), pending)
     for person in persons:
         requests = {one.request for one in cancelling.meant(at, person, pending[person.id], period)}
         found += (whole := [one for one in pending[person.id] if one.request in requests])

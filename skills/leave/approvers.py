@@ -38,7 +38,7 @@ class Approvers:
         leaves = await store.leaves_of(at, everyone, at.today - timedelta(2), at.today + timedelta(2), ["approved"])
 
         def is_away(person: Person, day: date) -> bool:
-            return {(day, "am"), (day, "pm")} <= halves(leaves[person.id])
+            return day < (person.start_date or day) or {(day, "am"), (day, "pm")} <= halves(leaves[person.id])
 
         away = {p.id for p in everyone if p.has_left(at.now) or is_away(p, p.day_at(at.now))}
         return cls(at, known, hr, {row.person_id: stand_ins[row.delegate_id] for row in rows}, away)

@@ -55,7 +55,15 @@ class Leave:
     filed_on: date | None = None
     asked_id: int | None = None
     asked_on: date | None = None
+    wished_start: date | None = None
+    wished_end: date | None = None
+    displaced_by: str | None = None
+    displaced_from: str | None = None
     id: int | None = None
+
+    @property
+    def wished(self) -> Span:
+        return Span(self.wished_start or self.start, self.wished_end or self.end, self.part)
 
     @property
     def working_days(self) -> list[date]:
@@ -76,9 +84,13 @@ class Leave:
         pieces = []
         for span in spans(covered):
             if days := [day for day in each_day(span.start, span.end) if works(day)]:
-                worked = marks(days[0], days[-1], works)
-                pieces.append(replace(self, id=None, start=days[0], end=days[-1], part=span.part, worked=worked))
+                piece = replace(self, id=None, part=span.part, wished_start=span.start, wished_end=span.end)
+                pieces.append(replace(piece, start=days[0], end=days[-1], worked=marks(days[0], days[-1], works)))
         return pieces
+
+
+Cut = tuple[Leave, set[Half]]
+"""Some half days of a booking."""
 
 
 def marks(start: date, end: date, works: Callable[[date], bool]) -> str:

@@ -1,26 +1,43 @@
 """Finding the bookings that a person means, and cancelling them."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
 
 from planner import Ask, Refuse, Text
 from planner.text import listing
 from skills.dates import Period
-from skills.leave import notices, store
+from skills.leave import notices, sickness, store
 from skills.leave.approvers import Approvers
-from skills.leave.booking import Half, Leave, by_request, halves, overlapping
+from skills.leave.booking import Cut, Leave, by_request, halves, overlapping
 from skills.leave.wording import dates_of, skipped, summary
 from skills.people.person import Person
 from skills.workplace import Workplace
-
-Cut = tuple[Leave, set[Half]]
 
 
 @dataclass(frozen=True)
 class Cancelled:
     leaves: list[Leave]
     notes: list[str]
+
+
+def readings(at: Workplace, when: str | None) -> list[Period]:
+    """What the words can mean, the coming dates first. "5 Jan" or "Monday" may also be the one just gone."""
+    if not when:
+        return []
+    found = []
+    for prefer in ("future", "nearest", "past"):
+        with suppress(Ask):
+            period = at.period(when, prefer)
+            found += [period] if prefer != "past" or period.end >= at.today - timedelta(7) else []
+    return list(dict.fromkeys(found)) or [at.period(when)]
+
+
+def fitting(periods: Sequence[Period], leaves: Mapping[int, Sequence[Leave]]) -> Period | None:
+    """The first reading on which any of the people has leave."""
+    booked = [leave for mine in leaves.values() for leave in mine]
+    return next((one for one in periods if overlapping(booked, halves(one.spans))), next(iter(periods), None))
 
 
 def meant(at: Workplace, person: Person, leaves: Sequence[Leave], period: Period | None) -> list[Leave]:
@@ -37,28 +54,28 @@ def meant(at: Workplace, person: Person, leaves: Sequence[Leave], period: Period
 async def cancel(approvers: Approvers, persons: Sequence[Person], when: str | None) -> Cancelled:
     """Exact dates cancel just those days of a booking. A month, or no dates, cancels all that is still to come."""
     at = approvers.at
-    period = at.period(when, "nearest") if when else None
-    earliest = min(period.start, at.today) - timedelta(7) if period else at.today
-    leaves = await store.leaves_of(at, persons, earliest)
+    periods = readings(at, when)
+    leaves = await store.leaves_of(at, persons, min([at.today, *(one.start for one in periods)]) - timedelta(1))
+    period = fitting(periods, leaves)
     cuts: list[Cut] = []
     notes: list[str] = []
     skips = []
     for person in persons:
-        mine, asked = leaves[person.id], period
-        if when and period and not overlapping(mine, halves(period.spans)):
-            # "Monday" may also mean the one just gone, as it did when sickness was reported.
-            asked = at.period(when, "past")
-        if period and period.loose:
-            mine = [leave for leave in mine if leave.end >= _first_open(at, person, leave)] or mine
-        if not (found := meant(at, person, mine, asked)):
+        mine = leaves[person.id]
+        if not period:
+            mine = [leave for leave in mine if leave.end >= person.day_at(at.now)]
+        if not period or period.loose:
+            touched = overlapping(mine, halves(period.spans)) if period else mine
+            mine = [leave for leave in touched if leave.end >= _first_open(at, person, leave)] or touched
+        if not (found := meant(at, person, mine, period)):
             skips.append((person, Text(f"has no leave {_on(at, period)}")))
             continue
-        wanted = [(one, halves([one]) if not asked or asked.loose else halves(asked.spans)) for one in found]
+        wanted = [(one, halves([one] if not period or period.loose else period.spans)) for one in found]
         open_ = [(one, {half for half in cut if half[0] >= _first_open(at, person, one)}) for one, cut in wanted]
         open_ = [(one, cut) for one, cut in open_ if cut & (one.working_halves or halves([one]))]
         if not open_:
             taken = any(cut & one.working_halves for one, cut in wanted)
-            reason = f"has already taken {dates_of(at, found)}, which only HR can change"
+            reason = f"has already begun or taken {dates_of(at, found)}, which only HR can change"
             skips.append((person, Text(reason if taken else f"has no working day off {_on(at, period)}")))
             continue
         cuts += open_
@@ -66,8 +83,10 @@ async def cancel(approvers: Approvers, persons: Sequence[Person], when: str | No
             notes.append(f"{person} keeps {dates_of(at, kept)}.")
     if not cuts:
         raise Refuse(f"I can't change that: {'; '.join(f'{person} {why}' for person, why in skips[:10])}.")
-    cancelled = await withdraw(approvers, {person.id: person for person in persons}, cuts)
-    return Cancelled(cancelled, [*notes, *skipped(skips, approvers.readers)])
+    by_id = {person.id: person for person in persons}
+    cancelled = await withdraw(approvers, by_id, cuts)
+    restored = await sickness.restore(approvers, by_id, cancelled)
+    return Cancelled(cancelled, [*notes, *restored, *skipped(skips, approvers.readers)])
 
 
 async def withdraw(approvers: Approvers, persons: Mapping[int, Person], cuts: Sequence[Cut]) -> list[Leave]:
@@ -81,8 +100,7 @@ async def withdraw(approvers: Approvers, persons: Mapping[int, Person], cuts: Se
             at.notify(person, f"{at.caller} cancelled your {what}.")
         if (approver := approvers.usual(person)) and approver.id != at.caller.id:
             at.notify(approver, f"{person}'s {what} has been cancelled.")
-    waited = [leave for leave, _ in cuts if leave.status == "pending"]
-    await notices.close(at, persons.values(), waited, f"Withdrawn by {at.caller}.")
+    await notices.renew(approvers, persons, [leave for leave, _ in cuts], f"Withdrawn by {at.caller}.")
     return cancelled
 
 
@@ -90,7 +108,8 @@ def _first_open(at: Workplace, person: Person, leave: Leave) -> date:
     """The first day of the booking that the caller may still change. A slip can be undone on the day it was made."""
     if at.caller.is_hr or leave.status == "pending" or (leave.filed_by, leave.filed_on) == (at.caller.id, at.today):
         return date.min
-    return person.day_at(at.now) + timedelta(1)
+    now = person.local(at.now)
+    return now.date() + timedelta(0 if leave.part == "pm" and now.hour < 12 else 1)
 
 
 def _on(at: Workplace, period: Period | None) -> str:

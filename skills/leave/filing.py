@@ -9,10 +9,10 @@ from uuid import uuid4
 from planner import Ask, Refuse, Text
 from planner.text import count, listing
 from skills.dates import Period
-from skills.leave import notices, store
+from skills.leave import notices, sickness, store
 from skills.leave.account import Account
 from skills.leave.approvers import Approvers
-from skills.leave.booking import Half, Leave, by_request, each_day, halves, overlapping, total
+from skills.leave.booking import Cut, Leave, by_request, each_day, halves, overlapping, total
 from skills.leave.policy import Policy
 from skills.leave.wording import dates_of, skipped, summary, with_reason
 from skills.people.calendar import Calendar
@@ -60,8 +60,10 @@ def check_period(at: Workplace, period: Period) -> None:
         raise Refuse(f"{at.dates(period.start, period.end)} is more than {MAX_YEARS_AWAY} years away.")
 
 
-async def file(approvers: Approvers, calendar: Calendar, wishes: Sequence[Wish], settled: bool = False) -> Filed:
-    """Book what can be booked, and name who was skipped. If that is everyone, refuse.
+async def file(
+    approvers: Approvers, calendar: Calendar, wishes: Sequence[Wish], settled: bool = False, whole: bool = False
+) -> Filed:
+    """Book what can be booked, and name who was skipped. If that is everyone, or with `whole` anyone, refuse.
 
     `settled` is for HR's corrections, which need no approval and may overdraw.
     """
@@ -71,7 +73,7 @@ async def file(approvers: Approvers, calendar: Calendar, wishes: Sequence[Wish],
         check_period(at, wish.period)
     accounts = await store.accounts(at, persons.values(), min(wish.period.start for wish in wishes))
     filed, skips = Filed(), []
-    cuts: list[tuple[Leave, set[Half]]] = []
+    cuts: list[Cut] = []
     for wish in wishes:
         person, kind, account = wish.person, policy.types[wish.type], accounts[wish.person.id]
         approver = approvers.usual(person)
@@ -80,8 +82,8 @@ async def file(approvers: Approvers, calendar: Calendar, wishes: Sequence[Wish],
         covered = {half for leave in new for half in leave.working_halves}
         clashes = overlapping(account.leaves, covered)
         displaced = [leave for leave in clashes if kind.sickness and leave.charged]
-        if new and new[0].start < person.day_at(at.asked) and not (kind.sickness or at.caller.is_hr):
-            _passed(at, new, person)
+        if new and not (kind.sickness or at.caller.is_hr):
+            _check_not_passed(at, new, person)
         if not new:
             skips.append((person, _why_none(calendar, wish)))
         elif blocking := [leave for leave in clashes if leave not in displaced]:
@@ -95,18 +97,12 @@ async def file(approvers: Approvers, calendar: Calendar, wishes: Sequence[Wish],
             cuts += [(leave, halves(new)) for leave in displaced]
             accounts[person.id] = replace(account, leaves=[*account.leaves, *new])
     notes = skipped(skips, approvers.readers)
-    if not filed.leaves:
+    if not filed.leaves or (whole and skips):
         alone = f"I can't book that: {skips[0][0]} {skips[0][1]}." if len(skips) == 1 else None
-        raise Refuse(alone or Text("\n").join(["I can't book that for anyone.", *notes]))
-    returned = await store.remove(at, cuts)
-    for person in (persons[id] for id in dict.fromkeys(leave.person_id for leave in returned)):
-        mine = [leave for leave in returned if leave.person_id == person.id]
-        back = f"Back in {person}'s allowance: {count(total(mine), 'day')} ({dates_of(at, mine)})."
-        filed.notes.append(Text.private(back, approvers.readers(person)))
-        at.audit(person, f"Given back for sickness: {summary(at, mine)}")
-    filed.notes += notes
+        lead = f"I can't book that for {'everyone' if filed.leaves else 'anyone'}."
+        raise Refuse(alone or Text("\n").join([lead, *notes]))
+    filed.notes = [*await sickness.displace(approvers, persons, filed.leaves, cuts), *notes]
     await store.add(at, filed.leaves)
-    await notices.close(at, persons.values(), [leave for leave, _ in cuts], "Replaced by sick leave.")
     await _announce(approvers, persons, filed.leaves)
     return filed
 
@@ -119,10 +115,13 @@ def draft(at: Workplace, calendar: Calendar, wish: Wish, status: str) -> list[Le
     return blank.over(halves(period.spans), partial(calendar.works, wish.person))
 
 
-def _passed(at: Workplace, new: Sequence[Leave], person: Person) -> None:
-    if new[-1].end < person.day_at(at.asked):
+def _check_not_passed(at: Workplace, new: Sequence[Leave], person: Person) -> None:
+    """A day has passed once it is over both for the person and for whoever files."""
+    today = min(person.day_at(at.asked), at.caller.day_at(at.asked))
+    if new[-1].end < today:
         raise Refuse(f"{dates_of(at, new)} has passed. Only sickness can be recorded afterwards; HR can add the rest.")
-    raise Ask(f"{at.dates(new[0].start)} has passed. Which days, from today on, should I book?")
+    if new[0].start < today:
+        raise Ask(f"{at.dates(new[0].start)} has passed. Which days, from today on, should I book?")
 
 
 def _why_none(calendar: Calendar, wish: Wish) -> str:

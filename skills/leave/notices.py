@@ -68,6 +68,17 @@ async def close(at: Workplace, persons: Collection[Person], leaves: Sequence[Lea
         at.close(request, outcome)
 
 
+async def renew(approvers: Approvers, persons: Mapping[int, Person], changed: Sequence[Leave], outcome: str) -> None:
+    """Close the notices of requests whose days have changed, and put what still waits to its approver again."""
+    at = approvers.at
+    if requests := {leave.request for leave in changed if leave.status == "pending"}:
+        pending = await store.leaves_of(at, persons.values(), statuses=["pending"])
+        waiting = [leave for mine in pending.values() for leave in mine if leave.request in requests]
+        for request in requests:
+            at.close(request, "The dates have changed." if any(w.request == request for w in waiting) else outcome)
+        await ask(approvers, persons, waiting, "Changed: ")
+
+
 async def follow_up(at: Workplace, remind: bool = False) -> None:
     """Pass on requests whose approver has changed or is away, and remind those who have had one for some days."""
     waiting = await store.select(at, bookings.c.status == "pending")
@@ -75,7 +86,7 @@ async def follow_up(at: Workplace, remind: bool = False) -> None:
         id: p for id, p in (await at.roster.by_id(w.person_id for w in waiting)).items() if not p.has_left(at.now)
     }
     approvers = await Approvers.load(at, persons.values())
-    calendar = await Calendar.load(at.db, approvers.known.values())
+    calendar = await Calendar.load(at.db, [*approvers.known.values(), *approvers.delegates.values()])
     due, moved, overdue = at.today - timedelta(at.config(Policy).remind_after_days), [], []
     for leave in waiting:
         if not (approver := leave.person_id in persons and approvers.acting(persons[leave.person_id])):

@@ -82,6 +82,8 @@ async def balance(at: Workplace, person: Person = ME, year: int | None = None) -
         f"{count(found.left, 'day')} left of {figure(whole)} for {policy.year_name(year)} "
         f"({figure(found.taken)} taken or approved, {figure(found.pending)} pending)."
     )
+    if policy.accrual == "monthly" and year == policy.year_of(person.day_at(at.now)):
+        text += " That sets the whole year's bookings against the days earned so far."
     if found.expiring and (expiry := policy.expiry(year)):
         text += f" {count(found.expiring, 'carried day')} must be taken by {at.dates(expiry)}."
     text += f" Sick leave: {count(found.sick, 'day')}." if found.sick else " No sick days."

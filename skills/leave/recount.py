@@ -1,39 +1,54 @@
 """Counting leave again after a change to working patterns or holidays. Days already taken stay as they were."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import replace
-from datetime import timedelta
+from datetime import date, timedelta
 from functools import partial
 
 import sqlalchemy as sa
 
 from planner.text import count
+from skills.dates import Span
 from skills.leave import store
-from skills.leave.booking import marks
+from skills.leave.booking import Half, Leave, each_day, halves, marks
 from skills.leave.tables import bookings
 from skills.leave.wording import dates_of
 from skills.people.calendar import Calendar
 from skills.people.person import Person
 from skills.workplace import Workplace
 
+_RUNS_ON = timedelta(14)
+"""Leave that has ended can still grow, over the days off that followed it."""
+
 
 async def recount(at: Workplace, persons: Collection[Person]) -> list[str]:
     """Apply the people's current calendars to their leave from tomorrow on. They are told, and it is listed."""
     await at.roster.lock(persons)
-    calendar, leaves = await Calendar.load(at.db, persons), await store.leaves_of(at, persons, at.today)
-    changed, notes = [], []
+    calendar = await Calendar.load(at.db, persons)
+    leaves, changed, notes = await store.leaves_of(at, persons, at.today - _RUNS_ON), [], []
     for person in persons:
-        for leave in leaves[person.id]:
-            start = max(leave.start, person.day_at(at.now) + timedelta(1))
-            worked = leave.worked[: (start - leave.start).days] + marks(
-                start, leave.end, partial(calendar.works, person)
-            )
-            if worked != leave.worked:
-                days = f"{count(replace(leave, worked=worked).days(), 'day')} in place of {count(leave.days(), 'day')}"
-                change = f"{dates_of(at, [leave])} counts as {days}"
-                changed.append({"booking": leave.id, "worked": worked})
+        taken = {half for leave in leaves[person.id] for half in leave.working_halves}
+        for old in leaves[person.id]:
+            new = _recounted(old, person.day_at(at.now), partial(calendar.works, person), taken - old.working_halves)
+            if new != old:
+                taken |= new.working_halves
+                days = f"{count(new.days(), 'day')} in place of {count(old.days(), 'day')}"
+                change = f"{dates_of(at, [new])} counts as {days}"
+                changed.append({"booking": old.id, "start": new.start, "end": new.end, "worked": new.worked})
                 notes.append(f"{person}: {change}")
                 at.audit(person, f"Recounted: {change}")
                 at.notify(person, f"Your working days or holidays have changed, so {change}.")
     await at.db.many(bookings.update().where(bookings.c.id == sa.bindparam("booking")), changed)
     return notes
+
+
+def _recounted(leave: Leave, today: date, works: Callable[[date], bool], taken: set[Half]) -> Leave:
+    """It grows to any day that was asked for and is now worked, unless another booking has that day."""
+    was, wished = set(leave.working_days), leave.wished
+    days = {
+        day
+        for day in each_day(wished.start, wished.end)
+        if (day in was if day <= today else works(day) and not halves([Span(day, day, leave.part)]) & taken)
+    }
+    start, end = min(days | {leave.start}), max(days | {leave.end})
+    return replace(leave, start=start, end=end, worked=marks(start, end, days.__contains__))

@@ -1,7 +1,7 @@
 """Reading and writing bookings and accounts, for many people at a time."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import fields, replace
 from datetime import date
 from decimal import Decimal
@@ -10,7 +10,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from skills.leave.account import Account, Adjustment
-from skills.leave.booking import LIVE, Half, Leave, halves
+from skills.leave.booking import LIVE, Cut, Leave, halves
 from skills.leave.policy import Policy
 from skills.leave.tables import adjustments, allowances, bookings, policies
 from skills.people.person import Person
@@ -50,21 +50,26 @@ async def update(at: Workplace, leaves: Iterable[Leave], **values: Any) -> None:
         await at.db.run(bookings.update().where(bookings.c.id.in_(ids)).values(values))
 
 
-async def remove(at: Workplace, cuts: Sequence[tuple[Leave, set[Half]]]) -> list[Leave]:
-    """Cancel these half days of each booking, keep the rest of it, and give what was cancelled."""
-    whole, split, kept, cancelled = [], [], [], []
+async def delete(at: Workplace, leaves: Iterable[Leave]) -> None:
+    if ids := [leave.id for leave in leaves]:
+        await at.db.run(bookings.delete().where(bookings.c.id.in_(ids)))
+
+
+async def remove(at: Workplace, cuts: Sequence[Cut], sickness: Mapping[int, str] | None = None) -> list[Leave]:
+    """Cancel these half days of each booking, keep the rest of it, and give what was cancelled.
+
+    `sickness` has, for each person's id, the request that takes their place.
+    """
+    kept, cancelled = [], []
     for leave, cut in cuts:
-        if rest := leave.over(halves([leave]) - cut):
-            split.append(leave.id)
-            kept += rest
-            cancelled += [replace(piece, status="cancelled") for piece in leave.over(halves([leave]) & cut)]
-        else:
-            whole.append(replace(leave, status="cancelled"))
-    await update(at, whole, status="cancelled")
-    if split:
-        await at.db.run(bookings.delete().where(bookings.c.id.in_(split)))
+        gone = replace(leave, status="cancelled")
+        if sickness:
+            gone = replace(gone, displaced_by=sickness[leave.person_id], displaced_from=leave.status)
+        kept += (rest := leave.over(halves([leave.wished]) - cut))
+        cancelled += gone.over(halves([leave.wished]) & cut) if rest else [gone]
+    await delete(at, (leave for leave, _ in cuts))
     await add(at, [*kept, *cancelled])
-    return sorted([*whole, *cancelled], key=lambda leave: (leave.start, leave.part))
+    return sorted(cancelled, key=lambda leave: (leave.start, leave.part))
 
 
 async def accounts(at: Workplace, persons: Collection[Person], since: date) -> dict[int, Account]:

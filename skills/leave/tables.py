@@ -28,6 +28,10 @@ bookings = sa.Table(
     sa.Column("filed_on", sa.Date),
     sa.Column("asked_id", sa.Integer),  # the approver who last got a notice, and when
     sa.Column("asked_on", sa.Date),
+    sa.Column("wished_start", sa.Date),  # the dates as asked for, with the days not worked at each end
+    sa.Column("wished_end", sa.Date),
+    sa.Column("displaced_by", sa.Text),  # if sickness cancelled it: that request, and the status that this one had
+    sa.Column("displaced_from", sa.Text),
     sa.Index(None, "person_id", "end"),
     sa.Index(None, "status", "end"),
 )

@@ -19,6 +19,8 @@ TEAM = {"team", "whole team", "entire team", "reports", "direct reports"}
 EVERYONE = {"whole company", "company", "all staff"}
 MENTION = re.compile(r"<@(\w+)(?:\|[^>]*)?>")
 ADDRESS = re.compile(r"[^\s@<>,;]+@[^\s@<>,;]+")
+_LABELLED = re.compile(r"(?:(?! and )[^(<@&]){1,100}[(<]([^\s@()<>]+@[^\s@()<>]+)[)>]")
+"""A name with its address, as the question about namesakes writes it."""
 _SUGGESTED = 6
 
 
@@ -78,7 +80,8 @@ def flatten(who: Any) -> list[str]:
         return [one for item in who for one in flatten(item)]
     if isinstance(who, dict | Person):
         return [who.email if isinstance(who, Person) else str(who.get("email") or who.get("name") or "")]
-    return [] if who is None else [part.strip() for part in re.split(r"[,;]", str(who)) if part.strip()]
+    parts = [] if who is None else [part.strip() for part in re.split(r"[,;]", str(who)) if part.strip()]
+    return [labelled[1] if (labelled := _LABELLED.fullmatch(part)) else part for part in parts]
 
 
 def _phrase(text: str) -> str:

@@ -125,6 +125,10 @@ def upgrade() -> None:
         sa.Column("filed_on", sa.Date(), nullable=True),
         sa.Column("asked_id", sa.Integer(), nullable=True),
         sa.Column("asked_on", sa.Date(), nullable=True),
+        sa.Column("wished_start", sa.Date(), nullable=True),
+        sa.Column("wished_end", sa.Date(), nullable=True),
+        sa.Column("displaced_by", sa.Text(), nullable=True),
+        sa.Column("displaced_from", sa.Text(), nullable=True),
         sa.ForeignKeyConstraint(["person_id"], ["people.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id"),
     )

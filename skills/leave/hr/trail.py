@@ -1,0 +1,46 @@
+"""Reading the audit trail."""
+
+from datetime import UTC, date, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+import sqlalchemy as sa
+
+from planner import Text
+from skills.arguments import When
+from skills.leave.skill import hr
+from skills.people.person import HR, Person
+from skills.people.tables import audit as trail
+from skills.people.tables import people
+from skills.workplace import Workplace
+
+_AUDIT_LINES = 40
+
+
+@hr.query(roles=[HR])
+async def audit(at: Workplace, person: Person | None = None, when: When | None = None) -> Text:
+    """The audit trail: who changed what, and when."""
+    zone, actor, subject = ZoneInfo(at.caller.timezone), people.alias(), people.alias()
+    query = (
+        sa.select(trail, actor.c.name.label("actor"), subject.c.name.label("subject"))
+        .outerjoin(actor, actor.c.id == trail.c.actor_id)
+        .outerjoin(subject, subject.c.id == trail.c.person_id)
+    )
+    if person:
+        query = query.where(sa.or_(trail.c.person_id == person.id, trail.c.actor_id == person.id))
+    if when:
+        period = at.period(when, "past")
+        query = query.where(
+            trail.c.at.between(_midnight(period.start, zone), _midnight(period.end + timedelta(1), zone))
+        )
+    rows = await at.db.all(query.order_by(trail.c.id.desc()).limit(_AUDIT_LINES + 1))
+    entries = [
+        f"{datetime.fromtimestamp(row.at, UTC).astimezone(zone):%d %b %Y %H:%M}, {row.actor or 'the operator'}"
+        f"{f' for {row.subject}' if row.subject and row.subject != row.actor else ''}: {' '.join(row.what.split())}"
+        for row in rows[:_AUDIT_LINES]
+    ]
+    more = ["There are older entries. Name a person or some dates to see them."] if len(rows) > _AUDIT_LINES else []
+    return Text.private("\n".join([*entries, *more]) or "Nothing was changed.", [HR], "The audit trail is private.")
+
+
+def _midnight(day: date, zone: ZoneInfo) -> float:
+    return datetime.combine(day, time(), zone).timestamp()
