@@ -18,8 +18,6 @@ metadata = sa.MetaData(naming_convention={"ix": "ix_%(table_name)s_%(column_0_N_
 Row = sa.Row[*tuple[Any, ...]]
 Insert = sqlite.Insert | postgresql.Insert
 
-_CONNECTIONS = 12
-
 
 class Exact(sa.TypeDecorator[Decimal]):
     """A `Decimal` stored as a whole number of its smallest unit, so that sums are exact on SQLite too."""
@@ -39,7 +37,7 @@ class Exact(sa.TypeDecorator[Decimal]):
 
 
 class Database:
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, connections: int = 10) -> None:
         parsed = sa.make_url(url)
         self.is_sqlite = parsed.get_backend_name() == "sqlite"
         self.insert: Callable[[sa.Table], Insert] = sqlite.insert if self.is_sqlite else postgresql.insert
@@ -53,15 +51,14 @@ class Database:
             parsed.set(drivername="sqlite+aiosqlite" if self.is_sqlite else "postgresql+psycopg"),
             isolation_level="AUTOCOMMIT",
             hide_parameters=True,
-            pool_size=_CONNECTIONS,
+            pool_size=connections,
             max_overflow=4,
             connect_args=options,
         )
         # SQLite has one writer. Queueing for it here is fair, and quicker than its own sleep and retry.
         self.writer: AbstractAsyncContextManager[object] = asyncio.Lock() if self.is_sqlite else nullcontext()
-
         self._idle: list[AsyncConnection] = []
-        self._room = asyncio.Semaphore(_CONNECTIONS)
+        self._room = asyncio.Semaphore(connections)
 
     def session(self) -> "Session":
         return Session(self)

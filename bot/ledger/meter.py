@@ -45,11 +45,12 @@ class LedgerMeter(Meter):
 
     async def reserve(self, most: Charge) -> object:
         async with self.ledger.database.transaction() as db:
-            if reason := await self._spend(db, *_amount(most)):
-                raise Refuse(reason)
             # If the process dies during the call, this row stays as its record.
             unanswered = self.charge(most.purpose, most.model, Tokens(most.tokens.prompt // 3, estimated=True))
             await self._write(db, id := uuid4().hex, unanswered)
+            # Last, since every request waits for the lock on the workspace's total.
+            if reason := await self._spend(db, *_amount(most)):
+                raise Refuse(reason)
         return _Reservation(id, most)
 
     async def settle(self, charge: Charge, reservation: object = None) -> None:
@@ -58,8 +59,8 @@ class LedgerMeter(Meter):
         held = reservation if isinstance(reservation, _Reservation) else None
         (cost, tokens), (held_cost, held_tokens) = _amount(charge), _amount(held.most) if held else (0, 0)
         async with self.ledger.database.transaction() as db:
-            await self._spend(db, cost - held_cost, tokens - held_tokens)
             await self._write(db, held.id if held else uuid4().hex, charge)
+            await self._spend(db, cost - held_cost, tokens - held_tokens)
 
     async def embedded(self, model: str, tokens: int | None, seconds: float, ok: bool) -> None:
         charge = self.charge("embedding", model, Tokens(tokens or 0, estimated=ok and tokens is None))

@@ -8,6 +8,7 @@ import os
 import sqlite3
 import time
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -54,16 +55,14 @@ class Disk:
     """Makes commits as safe as `synchronous=FULL` does, but after the write lock is freed, and many at once."""
 
     def __init__(self, path: str) -> None:
-        self._log, self._turn = f"{path}-wal", asyncio.Lock()
-        self._asked = self._done = 0
+        self._log, self._thread = f"{path}-wal", ThreadPoolExecutor(1)
+        self._latest: Future[None] | None = None
 
     async def flush(self) -> None:
-        mine = self._asked = self._asked + 1
-        async with self._turn:
-            if self._done < mine:
-                covered = self._asked
-                await asyncio.to_thread(self._sync)
-                self._done = covered
+        """A flush that has not begun yet covers this commit too."""
+        if not self._latest or self._latest.running() or self._latest.done():
+            self._latest = self._thread.submit(self._sync)
+        await asyncio.shield(asyncio.wrap_future(self._latest))
 
     def _sync(self) -> None:
         with suppress(FileNotFoundError), open(self._log, "rb+") as log:  # with no log, SQLite has done it itself
