@@ -2,7 +2,7 @@
 
 python -m benchmarks.load [--postgres URL [--replicas 2]] [--ceiling]
 
-Every tenth event is delivered twice. One message in five is a booking with an email, whose card is then confirmed.
+Every tenth event is delivered twice. Some messages are a booking with an email, whose card is then confirmed.
 The stand-ins and this program run on the same machine as the servers, and take their share of it.
 """
 
@@ -26,8 +26,9 @@ QUERIES = ("leave.balance()", 'leave.bookings(when="next week")')
 class Stream:
     """`rate` messages a second for `seconds`, each sent on time whether or not the earlier ones have been answered."""
 
-    def __init__(self, site, numbers, rate, seconds):
+    def __init__(self, site, numbers, rate, seconds, book_every=5):
         self.site, self.numbers, self.rate, self.seconds = site, numbers, rate, seconds
+        self.book_every = book_every
         self.replies, self.buttons, self.memory, self.faults = [], [], [], []
         self.asked, self.booked = Counter(), []
 
@@ -58,7 +59,7 @@ class Stream:
         return Counter({pair.employee.id: len(self.site.told(pair.employee)) for pair in self.site.pairs})
 
     async def _one(self, number):
-        site, slack, job, books = self.site, self.site.slack, self.site.job(number), number % 5 == 0
+        site, slack, job, books = self.site, self.site.slack, self.site.job(number), number % self.book_every == 0
         user, started = job.asker.id, time.monotonic()
         self.asked[user] += 1
         try:
@@ -103,6 +104,7 @@ async def main():
     parser.add_argument("--rate", type=int, default=20, help="messages a second; with --ceiling, the first rate")
     parser.add_argument("--seconds", type=float, help="default 300; with --ceiling, 20 for each rate")
     parser.add_argument("--ceiling", action="store_true", help="raise the rate by 5 until the servers fall behind")
+    parser.add_argument("--book-every", type=int, default=5, help="one message in this many is a booking")
     parser.add_argument("--model-seconds", type=float, default=2)
     parser.add_argument("--people", type=int, default=1000, help="who write; each has a manager as well")
     options = parser.parse_args()
@@ -122,7 +124,7 @@ async def main():
             print("|---" * 8 + "|")
             ceiling = None
             for rate in range(options.rate, 200 if options.ceiling else options.rate + 1, 5):
-                stream = await Stream(site, numbers, rate, seconds).run()
+                stream = await Stream(site, numbers, rate, seconds, options.book_every).run()
                 print(stream.row(), *stream.faults[:20], sep="\n", flush=True)
                 if not stream.kept_up(options.model_seconds):
                     break
