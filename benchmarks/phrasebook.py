@@ -1,5 +1,7 @@
 """Score the phrasebook by effects, with and without embeddings: python -m benchmarks.phrasebook [DATA_FOLDER]"""
 
+# mypy: allow-untyped-calls
+
 import argparse
 import asyncio
 import json

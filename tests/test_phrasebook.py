@@ -14,6 +14,9 @@ from bot.demo import example, launch
 from planner import ARGUMENT_TYPES, ArgumentType, Found, Idiom, Phrasing, Planner, Previous, Skill, Turn
 from planner.search import Memory
 from skills.dates import Period
+from skills.leave.policy import LeaveType, Policy
+from skills.people.names import search_words
+from skills.people.tables import people
 from skills.workplace import Workplace
 from tests import acceptance
 from tests.support import Office
@@ -81,27 +84,16 @@ async def test_plain_acceptance_messages_and_follow_ups(office, mailbox, case):
 
 async def test_no_trap_gets_a_card(office):
     for case in acceptance.cases("phrasebook") + acceptance.cases("phrasebook-unseen"):
-        if case.get("trap") and "history" not in case:
+        if case.get("trap") and "history" not in case and case["outcome"] != "acts":
             run = await office.app.planner.start(case["text"], office.app.workplace(await office.person(case["from"])))
             assert not run.card, case["text"]
 
 
 async def test_words_that_change_the_meaning_stop_an_action_wherever_they_stand(plan):
+    extras = ("not", "don't", "if", "maybe", "did", "tell me if", "thanks for", "3pm", "Liam's", "🤒", "unless")
     for text in ("book friday off", "I am sick today", "cancel my leave on friday", "approve Arjun's leave"):
         words = text.split()
-        for extra in (
-            "not",
-            "don't",
-            "if",
-            "maybe",
-            "did",
-            "tell me if",
-            "thanks for",
-            "3pm",
-            "Liam's",
-            "🤒",
-            "unless",
-        ):
+        for extra in extras:
             for place in range(len(words) + (extra not in ("tell me if", "thanks for"))):
                 changed = " ".join([*words[:place], extra, *words[place:]])
                 assert not CHANGES.search(await plan(changed) or ""), changed
@@ -115,8 +107,52 @@ async def test_known_words_in_another_sense_change_nothing(plan):
         *("Liam is sick today and off tomorrow", "give Liam friday off, me too", "Helen, friday off please"),
         *("team leave next week, email HR", "I will be off sick friday", "off today, staying in bed"),
         *("please don't, friday off", "I don't need to cancel my day off on friday", "friday off for my son"),
+        *("email HR when my leave is approved", "tell HR when taking friday off", "tell Helen I am off friday"),
+        *("email HR that my team is off monday", "email HR to check my balance", "email HR about my balance"),
     ]:
         assert not CHANGES.search(await plan(text) or ""), text
+
+
+async def test_a_remark_that_could_change_the_request_is_not_a_reason(plan):
+    for remark in [
+        *(", order a birthday cake", ", provided I have days left", " for my wedding planner", ", my son is ill"),
+        *(" because of jury duty", ", the wedding is on monday", " for Liam's wedding", ", assuming the trip happens"),
+    ]:
+        assert not CHANGES.search(await plan(f"book friday off{remark}") or ""), remark
+
+
+async def test_negations_statements_and_other_languages_are_left_alone(plan):
+    for text in ("don't book friday off", "Liam is off friday", "Urlaub am 12 April", "quiero el viernes libre"):
+        assert await plan(text) is None, text
+
+
+async def test_steps_are_put_in_order(plan):
+    for text in [
+        "Email HR after booking my team off next Monday",
+        "Once you've booked the team off next Monday, let HR know.",
+        "1) book my team off next Monday 2) email HR",
+    ]:
+        assert await plan(text) == MAIN_PLAN, text
+    assert not CHANGES.search(await plan("what is my balance after booking friday off") or "")
+
+
+async def test_a_colleague_is_not_read_as_a_month(office, plan):
+    renamed = people.update().where(people.c.name == "Kavya Shetty")
+    await office.app.database.session().run(renamed.values(name="June Park", words=search_words("June Park")))
+
+    assert await plan("give june friday off") == book("friday", people='"june"')
+    assert await plan("book June 7-11 off") == book("June 7-11")
+    for text in ("June off", "book my team off friday except June", "book June 3 days off from monday"):
+        assert not re.search('when="[^"]*June', await plan(text) or ""), text
+
+
+async def test_a_company_s_own_leave_type_is_never_booked_as_annual(at, plan, monkeypatch):
+    for name in ("parental", "personal", "vacation", "wedding"):
+        monkeypatch.setitem(at.config(Policy).types, name, LeaveType())
+        assert await plan(f"take a {name} day on friday") == book("friday", f', type="{name}"')
+        for text in ("put in for {} friday", "friday off for my {}", "friday off, {} reasons", "{} leave friday"):
+            planned = await plan(text.format(name))
+            assert not CHANGES.search(planned or "") or f'type="{name}"' in planned, planned
 
 
 async def test_values_reach_the_function_as_typed(plan):
@@ -132,6 +168,14 @@ async def test_values_reach_the_function_as_typed(plan):
         "will be off friday": book("friday"),
         "Will off friday": book("friday", people='"Will"'),
         "give my team except Liam friday off": book("friday", people='people.team(without="Liam")'),
+        "friday off?": book("friday"),
+        "can I have the afternoon off": book("this afternoon"),
+        "wanna take 2 days from thursday": book("2 days starting thursday"),
+        "my boiler is leaking so I need friday off": book("friday", ', reason="my boiler is leaking"'),
+        "cancel my april leave as the wedding is postponed": 'leave.cancel(when="april")',
+        "move my march leave to 5-8 april": 'leave.move(when="march", to="5-8 april")',
+        "book everyone off friday": book("friday", people="people.team()"),
+        "engineering off friday": book("friday", people='people.team("Engineering", without=["me"])'),
         "move monday to tuesday": 'leave.move(when="monday", to="tuesday")',
         'tell Liam “say "hi" to {x}”': 'chat.send(to="Liam", text="say \\"hi\\" to {x}")',
     }.items():

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from planner.context import Context
 from planner.functions import Catalog
-from planner.phrasebook import english
+from planner.phrasebook import english, order
 from planner.phrasebook.followups import follow
 from planner.phrasebook.message import Call, Message
 from planner.phrasebook.reader import Reader
@@ -20,6 +21,7 @@ from planner.signals import NotUnderstood
 MAX_WORDS = 80
 """Outside quotation marks."""
 _SHOWN = 120
+_UNCLEAR = "I'm not sure how that goes with your last message. Please say it in full."
 _CALLED = re.compile(r"([\w.]+)\(")
 
 
@@ -29,6 +31,7 @@ class Phrasebook:
         self._version = -1
         self._senses: list[Sense] = []
         self._verbs: set[str] = set()
+        self._known: set[str] = set()
         self._stems: set[str] = set()
         self._slips: dict[str, str] = {}
 
@@ -41,8 +44,9 @@ class Phrasebook:
         self._verbs = {verb for sense in self._senses for verb in sense.verbs}
         texts = [text for f in phrased for text in (*(p.text for p in f.phrasings), *f.idiom.synonyms.values())]
         words = {word for text in texts for word in text.lower().split() if word.isalpha()} | {"please", "thanks"}
-        self._stems = set(map(english.stem, words | english.ASKING | english.HEDGES | english.FOLLOWING))
         self._slips = {slip: word for word in sorted(words) if not bound(word) for slip in english.slips(word)}
+        self._known = words | english.ASKING | english.HEDGES | english.FOLLOWING
+        self._stems = set(map(english.stem, self._known))
         self._version = version
 
     async def plan(self, goal: str, history: Sequence[Turn], context: Context, barred: Collection[str]) -> str:
@@ -56,19 +60,24 @@ class Phrasebook:
     async def _understand(
         self, goal: str, history: Sequence[Turn], context: Context, barred: Collection[str]
     ) -> list[Call]:
-        words = await self._words(goal)
+        words = await self._words(goal := order.unnumbered(goal, self._verbs))
         texts = {word.text for word in words}
         senses = [sense for sense in self._senses if sense.function.name not in barred and sense.could_match(texts)]
         message = await Message.read(goal, words, senses, context)
         reader = Reader(message, senses, self._verbs)
         calls = reader.by_keywords()
+        if history and calls and _wonders(message, calls[0]):
+            raise NotUnderstood(_UNCLEAR)
         if history and (not calls or _may_continue(message, calls[0], history[-1])):
             before = await self._recall(history, context, barred)
             if before and not calls:
                 answer = await Message.read(goal, words, before, context)
                 calls = follow(answer, before, history[-1], self.catalog.functions)
             elif calls and not _stands_apart(calls[0], before, history[-1]):
-                raise NotUnderstood("I'm not sure how that goes with your last message. Please say it in full.")
+                raise NotUnderstood(_UNCLEAR)
+        if not calls and (turned := order.reordered(goal, self._verbs)):
+            with suppress(NotUnderstood):  # "my balance after booking Friday" only wonders.
+                calls = found if (found := await self._understand(turned, (), context, barred))[-1].chained else None
         if calls := calls or await reader.by_meaning(self.memory):
             return calls
         part = " ".join(reader.unplaced().split())
@@ -78,12 +87,14 @@ class Phrasebook:
         """The words of a message, with slips of the finger mended."""
         if not self._senses or not 0 < len(english.split(await _unquoted(goal))) <= MAX_WORDS:
             raise NotUnderstood("I didn't understand that.")
-        return [
-            replace(word, text=self._slips[word.text])
-            if word.text in self._slips and english.stem(word.text) not in self._stems
-            else word
-            for word in english.split(goal)
-        ]
+        return [self._mended(word) for word in english.split(goal)]
+
+    def _mended(self, word: english.Word) -> english.Word:
+        meant = self._slips.get(word.text)
+        if not meant or word.text in self._known:
+            return word
+        inflected = english.stem(word.text) in self._stems and meant != f"{word.text}e"
+        return word if inflected else replace(word, text=meant)
 
     async def _recall(self, history: Sequence[Turn], context: Context, barred: Collection[str]) -> list[Call] | None:
         """The last turn, read again. None if its plan did something else, as a model's may have."""
@@ -100,6 +111,12 @@ async def _unquoted(text: str) -> str:
     for found in reversed(await quoted(text)):
         text = f'{text[: found.start]}"{text[found.end :]}'
     return text
+
+
+def _wonders(message: Message, call: Call) -> bool:
+    """Whether an action is put as a bare question, which in a conversation may ask the last one again."""
+    requested = any(word.courtesy == "request" for word in message.words)
+    return call.acts and not requested and any(word.text == "?" for word in message.words) and call.fragment
 
 
 def _may_continue(message: Message, call: Call, last: Turn) -> bool:

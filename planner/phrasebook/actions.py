@@ -10,26 +10,33 @@ from planner.phrasebook.senses import Element, Pattern, Sense, bound
 
 def matches(message: Message, sense: Sense, start: int, end: int) -> Iterator[tuple[Pattern, dict[str, str]]]:
     """Each phrasing that the clause fits, with the values for its slots."""
-    if _asks(message.words, start, end):
+    clause = message.words[start:end]
+    if _enquires(clause):
         return
+    questioned = _questioned(message.words, start, end)
+    patterns = [one for one in sense.patterns if not questioned or one.phrasing.text.endswith("?")]
+    # A choice that the clause names is never mere wording, as "personal" would be in "take a personal day".
+    found = {value.find for at in range(start, end) for value in message.values.get(at, ()) if value.end <= end}
+    named = {slot for slot, kind in sense.types.items() if kind.find in found and not kind.placed and not kind.join}
 
     def known(word: Word) -> bool:
         return word.text in sense.words or word.text in LINKS or word.text in SELF or word.text in BREAKS
 
     for reading in message.readings(sense, start, end, known):
-        for pattern in sense.patterns:
+        for pattern in patterns:
             for places in _align(sense, pattern.elements, reading, 0, first=True):
-                if (filled := _account(message, sense, pattern, reading, places)) is not None:
+                filled = _account(message, sense, pattern, reading, places)
+                if filled is not None and named <= filled.keys():
                     yield pattern, filled
 
 
-def _asks(words: Sequence[Word], start: int, end: int) -> bool:
-    """Whether the clause is a question or a remark, where a request would be "can you ...?"."""
-    clause = words[start:end]
-    if any(word.courtesy == "enquiry" for word in clause):
-        return True
-    if any(one.text in AUXILIARIES and two.text == "i" and not one.idle for one, two in pairwise(clause)):
-        return True
+def _enquires(clause: Sequence[Word]) -> bool:
+    inverted = any(one.text in AUXILIARIES and two.text == "i" and not one.idle for one, two in pairwise(clause))
+    return inverted or any(word.courtesy == "enquiry" for word in clause)
+
+
+def _questioned(words: Sequence[Word], start: int, end: int) -> bool:
+    """Whether the clause has a question mark, other than after a request such as "can you"."""
     requested = False
     for number, word in enumerate(words[:end]):
         if word.text == "?" and number >= start and not requested and words[number - 1].text != "?":

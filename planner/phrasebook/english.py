@@ -9,36 +9,41 @@ from typing import Literal
 from planner.search.text import terms
 
 
-def _set(words: str) -> frozenset[str]:
+def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
-FILLER = _set("a an the please thanks just hi hello hey sorry so also too btw quickly , . ! ? - : ; ( ) 🙏 🙂 😊")
+FILLER = word_set(
+    """a an the please thanks just hi hello hey sorry so also too btw mate guys folks sir madam dear quickly , . ! ? -
+    : ; ( ) 🙏 🙂 😊"""
+)
 """Harmless anywhere."""
-LINKS = _set("for on as of")
+LINKS = word_set("for on as of")
 """Harmless, except that they tie a slot to its place."""
-SELF = _set("i me my myself")
+SELF = word_set("i me my myself")
 LOOSE = LINKS | SELF | {"'s"}
-BREAKS = _set(", . ! ? ; - and then plus")
+BREAKS = word_set(", . ! ? ; - and then plus")
 """A clause can end at one of these."""
-CONTINUING = _set("and also then plus sorry too")
-AUXILIARIES = _set("am is are was were be been do does did have has had will can")
-GRAMMAR = _set("am is are was were been do does did has had will can who when how why where what which it that this")
+CONTINUING = word_set("and also then plus sorry too")
+AUXILIARIES = word_set("am is are was were be been do does did have has had will can")
+GRAMMAR = word_set(
+    "am is are was were been do does did has had will can who when how why where what which it that this"
+)
 """They set tense, mood or reference, so an action accepts one only from the very phrasing that matched."""
-HEDGES = _set("""not no never nor if unless or but except without instead rather only otherwise else should might maybe
-    perhaps suppose cannot he she him her his them their""")
+HEDGES = word_set("""not no never nor if unless or but except without instead rather only otherwise else should might
+    maybe perhaps suppose cannot he she him her his them their""")
 """They negate, restrict or point elsewhere. No clause is matched over one, unless its phrasing has it."""
 ASKING = (
     AUXILIARIES
     | LINKS
     | SELF
-    | _set("""what which that this there here it 's to in at with about by from up any some
+    | word_set("""what which that this there here it 's to in at with about by from up any some
     all we our us you your tell show share give list see check know find look get got let want need like would could
     currently right now still yet already exactly again whether looking ok okay quick question wondering remind""")
 )
 """Harmless in a question."""
-CORRECTING = _set("meant mean actually instead make change correction oops argh no wait rather")
-FOLLOWING = FILLER | LINKS | _set("i it that is and what how about ok okay oh ah um then one yes")
+CORRECTING = word_set("meant mean actually instead make change correction oops argh no wait rather")
+FOLLOWING = FILLER | LINKS | word_set("i it that is and what how about ok okay oh ah um then one yes")
 """What a follow-up may hold besides its value."""
 
 _REQUESTS = """
@@ -57,10 +62,13 @@ regards, best regards, kind regards, i would like to have, i want to have, i nee
 me, thank you, many thanks, thanks a lot, thanks in advance, as well, good morning, morning !, morning all, good
 afternoon, hi there, hey there, heads up, fyi, let me, would love, would love to, i would love to, i am planning on,
 planning on, just so you know, just to let you know, just letting you know, letting you know, hi team, hi all, bot, oh,
-for the record, apologies, if possible, if that is ok, if you can, after that, afterwards, once done, when done, once
-that is done, when that is done, when you are done, once you are done, once it is done, when it is done, after that is
-done, following that, after which, and finally, be sure to, make sure to, make sure you, deskhand, i would like you, if
-i may ask
+for the record, apologies, if possible, if that is ok, if you can, after that, afterwards, followed by, once done, when
+done, once that is done, when that is done, when you are done, once you are done, once it is done, when it is done,
+after that is done, following that, after which, and finally, be sure to, make sure to, make sure you, deskhand, i would
+like you, if i may ask, sorry for the short notice, sorry for the late notice, apologies for the short notice, sorry to
+bother you, sorry to ask, i am afraid, thanks so much, thank you so much, thank you very much, please do the needful, do
+the needful, i request you to, request you to, i have to, hi sir, sorry but, sorry for the short notice but, sorry for
+the late notice but, sorry to bother you but, sorry to ask but, i know it is short notice but, apologies but
 """
 _ENQUIRIES = """tell me if, know if, see if, check if, thanks for, thank you for, many thanks for, sorry for"""
 _SPELLINGS = {
@@ -69,6 +77,7 @@ _SPELLINGS = {
     "hi": "hiya yo heya",
     "ok": "okay alright",
     "you": "u",
+    "with": "w/",
     "and": "n & +",
     "-": "– —",
     "then": "-> →",
@@ -99,7 +108,8 @@ _SPELLINGS = {
 }
 _SPELLED = {spelling: words.split() for words, spellings in _SPELLINGS.items() for spelling in spellings.split(" ")}
 _TOKEN = re.compile(
-    r"\{\w+\}|<[^<>\s]+>|->|:[a-z_]{3,30}:|\b(?:e-mail|\w+-(?:off|up))\b|\b[a-z]/[a-z]\b|\w+(?:'\w+)?|'s\b|\S|\n",
+    r"\{\w+\}|<[^<>\s]+>|->|:[a-z_]{3,30}:|\b(?:e-mail|\w+-(?:off|up))\b|"
+    r"\bw/(?=\s)|\b[a-z]/[a-z]\b|\w+(?:'\w+)?|'s\b|\S|\n",
     re.IGNORECASE,
 )
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from planner.arguments import ArgumentType, Find, Found
 from planner.context import Context
-from planner.functions import Function
+from planner.functions import Function, Previous
 from planner.phrasebook.english import BREAKS, FILLER, Word
 from planner.phrasebook.senses import Sense
 from planner.signals import NotUnderstood
@@ -39,6 +39,11 @@ class Call:
     @property
     def acts(self) -> bool:
         return self.function.kind == "action"
+
+    @property
+    def chained(self) -> bool:
+        """Whether it takes the result of the clause before."""
+        return Previous.RESULT in self.arguments.values()
 
     @property
     def names_someone(self) -> bool:

@@ -9,9 +9,10 @@ from planner.phrasebook.message import Message, Reading, Value
 from planner.phrasebook.senses import Pattern, Sense
 from planner.search import Memory
 
-_KEYS_PER_STRANGER = 3
+_KEYS_PER_STRANGER = 2
 """A word that no phrasing knows is passed over only beside this many that match."""
 _MAX_STRANGERS = 3
+_ABOUT = ("of", "in")
 _NEAR = 0.72
 _CLEARLY_NEARER = 0.03
 
@@ -44,6 +45,8 @@ class Candidate:
 
     def fills(self, pattern: Pattern) -> bool:
         guesses = {item.found.source for item in self.reading if isinstance(item, Value) and item.found.guess}
+        if "not" in self.stems and "not" not in pattern.phrasing.text.split():
+            return False
         return pattern.slots <= self.filled.keys() and guesses <= {self.filled[slot] for slot in pattern.slots}
 
 
@@ -60,10 +63,20 @@ def candidates(message: Message, sense: Sense, start: int, end: int, verbs: Coll
     asks = any(word.text == "?" or word.courtesy == "enquiry" for word in message.words[start:end])
     for reading in message.readings(sense, start, end, passable):
         strangers = sum(isinstance(item, Word) and not known(item) for item in reading)
+        texts = [item.text for item in reading if isinstance(item, Word) and (not known(item) or item.text in _ABOUT)]
+        strangers += len(texts) > 1 and texts[-2] in _ABOUT and texts[-1] not in _ABOUT  # "who is out of coffee"
         if reading and strangers <= _MAX_STRANGERS and not _commands(sense, reading, verbs):
+            if not asks and _states(reading):
+                continue
             filled = message.fill(sense, [item for item in reading if isinstance(item, Value)])
             if filled is not None:
                 yield Candidate(sense, filled, reading, strangers, asks)
+
+
+def _states(reading: Reading) -> bool:
+    """Whether a value is the subject, as in "Ines is out"."""
+    subject, verb = (*reading, None)[:2]
+    return isinstance(subject, Value) and isinstance(verb, Word) and verb.text in AUXILIARIES
 
 
 def _commands(sense: Sense, reading: Reading, verbs: Collection[str]) -> bool:

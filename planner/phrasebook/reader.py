@@ -10,8 +10,11 @@ from planner.phrasebook import actions, queries
 from planner.phrasebook.english import BREAKS, FILLER
 from planner.phrasebook.message import Call, Message
 from planner.phrasebook.senses import Sense
-from planner.phrasebook.slots import literal
+from planner.phrasebook.slots import REMARK, literal
 from planner.search import Memory
+
+_NO_OBJECT = ("when", "that", "to", "for", "about")
+"""After these comes when to send, or what to write, and not a result to send."""
 
 
 class Reader:
@@ -60,8 +63,10 @@ class Reader:
         # "email Helen who is out": an action on the result of the query inside it.
         for middle in sorted({value.end for values in self.message.values.values() for value in values}):
             if start < middle < end and middle + 1 not in self._ends and self.message.words[end - 1].text != "?":
+                if self.message.words[middle].text in _NO_OBJECT:
+                    continue
                 found = self._actions(start, middle, True)
-                if len(found) == 1 and _chained(found[0]) and (query := self._query(middle, end)):
+                if len(found) == 1 and found[0].chained and (query := self._query(middle, end)):
                     return [replace(query, fragment=False), found[0]]
         return None
 
@@ -72,13 +77,14 @@ class Reader:
             if sense.acts and (follows or Previous.RESULT not in sense.arguments.values()):
                 for pattern, filled in actions.matches(self.message, sense, start, end):
                     found.append(_call(sense, filled, pattern.phrasing.fragment))
-        found = [call for call in found if _chained(call)] or found
+        found = [call for call in found if call.chained] or found
         found = [call for call in found if not any(_takes_more(other, call) for other in found)]
         found.sort(key=lambda call: call.fragment)
         return [call for number, call in enumerate(found) if call not in found[:number]]
 
     def _query(self, start: int, end: int) -> Call | None:
-        best = queries.by_keywords(self._candidates(start, end))
+        alone = (start, end) == (0, len(self.message.words))  # Beside another clause, a stranger may be a condition.
+        best = queries.by_keywords([one for one in self._candidates(start, end) if alone or not one.strangers])
         return _call(best.sense, best.filled, not best.certain) if best else None
 
     def _candidates(self, start: int, end: int) -> list[queries.Candidate]:
@@ -89,7 +95,9 @@ class Reader:
 def _call(sense: Sense, filled: dict[str, str], fragment: bool = False) -> Call:
     implied = {**sense.function.idiom.defaults, **sense.arguments}
     sources = {name: value if isinstance(value, Previous) else literal(value) for name, value in implied.items()}
-    return Call(sense.function, sources | filled, sense.types, frozenset(filled), fragment)
+    said = {name: source for name, source in filled.items() if name != REMARK}
+    types = {name: kind for name, kind in sense.types.items() if name != REMARK}
+    return Call(sense.function, sources | said, types, frozenset(said), fragment)
 
 
 def _takes_more(one: Call, other: Call) -> bool:
@@ -100,17 +108,13 @@ def _takes_more(one: Call, other: Call) -> bool:
     return same and bool(more) and not any(one.types[name].placed for name in more)
 
 
-def _chained(call: Call) -> bool:
-    return Previous.RESULT in call.arguments.values()
-
-
 def _hangs_together(calls: Sequence[Call]) -> bool:
     """Whether each later action stands on its own, and does not borrow its verb, person or dates from before."""
     for number, call in enumerate(calls[1:], 1):
         borrows = not call.names_someone and any(earlier.names_someone for earlier in calls[:number])
         if not call.acts and calls[0].acts and calls[0].fragment:
             return False  # "leave on Friday, has it gone through?"
-        if _chained(call) and any(earlier.fragment and not earlier.acts for earlier in calls[:number]):
+        if call.chained and any(earlier.fragment and not earlier.acts for earlier in calls[:number]):
             return False
         again = any(one.function is call.function and not one.names_someone for one in calls[:number])
         if call.acts and (call.fragment or not call.said or borrows or again or call in calls[:number]):

@@ -10,7 +10,7 @@ from planner.arguments import ArgumentType
 from planner.functions import Function, Phrasing
 from planner.phrasebook import english
 from planner.phrasebook.english import ASKING, AUXILIARIES, FILLER, GRAMMAR, HEDGES, LINKS, LOOSE, stem
-from planner.phrasebook.slots import type_of
+from planner.phrasebook.slots import REMARK, remarks, type_of
 
 
 @dataclass(frozen=True)
@@ -85,6 +85,8 @@ def senses_of(function: Function) -> list[Sense]:
         if unknown := {*slots, *phrasing.arguments} - parameters.keys():
             raise ValueError(f"The phrasing {phrasing.text!r} names {min(unknown)!r}, which {function.name} lacks.")
         types = {slot: type_of(parameters[slot], phrasing.finders.get(slot)) for slot in slots}
+        if find := phrasing.finders.get(REMARK):
+            types[REMARK] = remarks(find)
         roles = frozenset(slot for slot in slots if types[slot].placed and function.kind == "action")
         key = (repr(phrasing.arguments), roles, *phrasing.finders.items())
         sense, members = groups.setdefault(key, (Sense(function, phrasing.arguments), []))

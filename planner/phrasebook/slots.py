@@ -9,6 +9,8 @@ from typing import Any
 
 from planner.arguments import ArgumentType, Find, Found, Parameter
 
+REMARK = "_"
+"""In `Phrasing.finders`: it finds remarks that change nothing, and no parameter takes them."""
 _QUOTED = re.compile(r"\"([^\"]+)\"|“([^”]+)”|(?<!\w)['‘](.+?)['’](?!\w)", re.DOTALL)
 _NUMBER = re.compile(r"(?<![\w.,/:-])\d{1,9}(?:\.\d{1,4})?(?![\w/:]|[.,-]\d)")
 
@@ -43,6 +45,10 @@ async def _unchanged(value: Any, _: object) -> Any:
 
 
 _PLAIN = ArgumentType("", "", _unchanged)
+
+
+def remarks(find: Find) -> ArgumentType:
+    return replace(_PLAIN, find=find, join=lambda *_: '""')
 
 
 def type_of(parameter: Parameter, find: Find | None) -> ArgumentType:

@@ -22,9 +22,9 @@ def write(calls: Sequence[Call]) -> str:
         meant: dict[object, str] = {Previous.RESULT: results, Previous.TOPIC: literal(topic)}
         given = ((name, call.arguments[name]) for name in parameters if name in call.arguments)
         line = f"{call.function.name}({', '.join(f'{name}={meant.get(value, value)}' for name, value in given)})"
-        if Previous.RESULT in call.arguments.values():
+        if call.chained:
             fresh = True
-        elif any(Previous.RESULT in later.arguments.values() for later in calls[number + 1 :]):
+        elif any(later.chained for later in calls[number + 1 :]):
             name = call.function.idiom.result
             name += str(number + 1) if name in taken else ""
             names, fresh = [name] if fresh else [*names, name], False

@@ -48,6 +48,8 @@ def find(text: str) -> list[tuple[int, int]]:
             unclosed = text.count("(", start, stop) > text.count(")", start, stop)
             found.append((start, stop + (unclosed and text.startswith(")", stop))))
             after_amount = amount
+        elif tokens[at].word == "to":  # The "to 5" of "to 5-8 April"
+            end = at + 1
         at = end
     return found
 

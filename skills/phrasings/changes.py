@@ -7,7 +7,7 @@ from planner import Idiom, Phrasing
 from planner.arguments import Find
 from skills.leave import actions  # noqa: F401 (it declares the functions)
 from skills.leave.skill import leave
-from skills.phrasings import dates, reasons
+from skills.phrasings import dates, names, reasons
 
 LEAVE = "holiday hols vacation vacay pto a/l al ooo"
 
@@ -29,76 +29,84 @@ def phrasings(
 
 
 _SICK = {"type": "sick"}
-_ILLS = parts(
-    """a cold; a bad cold; a fever; fever; a migraine; migraine; a headache; headache; flu; the flu; covid; a cough;
-    a stomach bug; stomach bug; food poisoning; a temperature; a sore throat; something"""
-)
-_FEELINGS = parts(
-    """feeling rough; feeling awful; feeling terrible; feeling rubbish; not feeling well; not feeling good;
-    not feeling great; under the weather; feeling under the weather; not well"""
-)
 _SYMPTOMS = [
     *(
-        f"{lead} {ill}"
-        for lead in (
-            "",
-            "i have",
-            "i have got",
-            "got",
-            "with",
-            "down with",
-            "due to",
-            "woke up with",
-            "i have come down with",
+        f"{lead} {feeling}"
+        for lead in ("", "i am")
+        for feeling in parts(
+            "not feeling well; not feeling good; not feeling great; not well; under the weather; feeling rubbish"
         )
-        for ill in _ILLS
     ),
-    *(f"{lead} {feeling}" for lead in ("", "i am") for feeling in _FEELINGS),
-    *parts(
-        """staying home; staying in bed; can't come in; won't be in; not coming in; can't make it in; can't work; ugh;
-        won't be able to work; won't be able to come in; and won't be able to work; and won't be in;
-        won't be working"""
+    *(
+        f"{lead} {absence}"
+        for lead in ("", "i", "i am", "and")
+        for absence in parts(
+            """staying home; staying in bed; can't come in; won't be in; not coming in; can't make it in; can't work;
+            won't be able to work; won't be able to come in; won't be working; won't make it in; ugh;
+            not going to make it in; can't come to office; unable to come to office; unable to work"""
+        )
     ),
 ]
-_PLANNED: dict[str, Find] = {"when": dates.find_leave, "type": reasons.find_type, "reason": reasons.find_occasion}
-_PAST = {"when": dates.sickness("past")}
-_PRESENT = {"when": dates.sickness("nearest")}
-_FUTURE = {"when": dates.sickness("future")}
+_PLANNED: dict[str, Find] = {
+    "people": names.find_group,
+    "when": names.apart(dates.find_leave),
+    "type": reasons.find_type,
+    "reason": reasons.find_occasion,
+}
+_ILL = {"_": reasons.find_symptom}
+_PAST = _ILL | {"when": dates.sickness("past")}
+_PRESENT = _ILL | {"when": dates.sickness("nearest")}
+_FUTURE = _ILL | {"when": dates.sickness("future")}
 leave.phrase(
     "request",
     [
         *phrasings(
-            """… {when} off; … leave {when}; … {type} {when}; … time off; … I need leave; … need leave;
+            """… {when} off; … {when} off?; … leave {when}; … {type} {when}; … time off; … I need leave; … need leave;
             … need time off; … need {when} off; … need a day off; … a day off; … days off; … some days off;
             reserve {when}; book {when} off; book time off; book days off; take a day off; book some leave;
-            take some days off; book a time-off request; book leave; put me down for annual leave; book annual leave;
-            reserve holidays {when}; I am having {when} off; set up leave; apply leave; applying for leave;
-            book paid leave {when} {reason}; book {type} leave; take {when} off; take leave; take some time off work;
-            taking {when} off; I am taking leave {when}; I am taking {when} off; put me down for leave {when};
-            put in a leave request for {when}; apply for leave; I am requesting leave; requesting {when} off;
-            requesting leave; taking leave {when}; I am requesting {when} off; I am applying for leave;
-            … I am off {when}; … I am on leave {when}; … I am out {when}; … I will be off {when};
-            … I will be on leave {when}; … I will be out of office {when}; I will take {when} off;
-            I will be taking {when} off; I will take leave {when}; I will be taking leave {when}; give me {when} off;
-            get {when} off; block out {when} as leave; use a leave day {when}; … going on leave {when};
-            … I am going on leave {when}; … out of office {when}; book me as out {when}; … want {when} off;
-            book {when} as a day off; make a leave request; book a leave day {when}; … I would like time off;
-            … a personal day {when}; … give me leave {when}; put me down as off {when}; put me down as out {when};
-            put down {when} as leave; book me on leave; book me in for leave {when}; book a day of leave;
-            take a day of leave; take a leave day {when}; taking a leave day {when}; taking a day off {when};
-            take {when} off work; … I am off work {when}; … a day of leave {when}; … leave day {when};
-            … annual leave {when}; … I am out of the office {when}; take annual leave; taking annual leave {when};
-            taking time off {when}; taking some time off; put in for leave; put in for {when} off; put in for time off;
-            put in a request for {when} off; book a request for {when} off; book a request for time off;
-            book a request for leave; block {when} off; use leave {when}; using leave {when}; … I will be out {when};
-            … be off {when}; … be out {when}; … be on leave {when}; go on leave {when}; … I am taking a day off {when};
-            book a personal day {when}; … need some leave; take some annual leave; … time off request {when};
-            … leave request {when}; take a personal day {when}; taking a personal day {when}""",
+            take some days off; book a time-off request; book leave; put me down for annual leave;
+            book annual leave; reserve holidays {when}; I am having {when} off; set up leave; apply leave;
+            applying for leave; book paid leave {when} {reason}; book {type} leave; take {when} off; take leave;
+            take some time off work; taking {when} off; I am taking leave {when}; I am taking {when} off;
+            put me down for leave {when}; put in a leave request for {when}; apply for leave; I am requesting leave;
+            requesting {when} off; requesting leave; taking leave {when}; I am requesting {when} off;
+            I am applying for leave; … I am off {when}; … I am on leave {when}; … I am out {when};
+            … I will be off {when}; … I will be on leave {when}; … I will be out of office {when};
+            I will take {when} off; I will be taking {when} off; I will take leave {when};
+            I will be taking leave {when}; give me {when} off; get {when} off; block out {when} as leave;
+            use a leave day {when}; … going on leave {when}; … I am going on leave {when}; … out of office {when};
+            book me as out {when}; … want {when} off; book {when} as a day off; make a leave request;
+            book a leave day {when}; … I would like time off; … a personal day {when}; … give me leave {when};
+            put me down as off {when}; put me down as out {when}; put down {when} as leave; book me on leave;
+            book me in for leave {when}; book a day of leave; take a day of leave; take a leave day {when};
+            taking a leave day {when}; taking a day off {when}; take {when} off work; … I am off work {when};
+            … a day of leave {when}; … leave day {when}; … annual leave {when}; … I am out of the office {when};
+            take annual leave; taking annual leave {when}; taking time off {when}; taking some time off;
+            put in for leave; put in for {when} off; put in for time off; put in a request for {when} off;
+            book a request for {when} off; book a request for time off; book a request for leave; block {when} off;
+            use leave {when}; using leave {when}; … I will be out {when}; … be off {when}; … be out {when};
+            … be on leave {when}; go on leave {when}; … I am taking a day off {when}; book a personal day {when};
+            … need some leave; take some annual leave; … time off request {when}; … leave request {when};
+            take a personal day {when}; taking a personal day {when}; put me down for {when}; put through leave;
+            take {type} {when}; taking {type} {when}; take a {type} day; taking a {type} day; … a {type} day;
+            block off {when} as leave; … leave required {when}; … leave needed {when}; … I am taking off {when};
+            take off {when}; I will be taking a day off {when}; … on leave {when};
+            … I will be on annual leave {when}; give leave {when}; … out {when} on leave; … I am off on leave {when}""",
             finders=_PLANNED,
         ),
         *phrasings(
-            "… {when}; … need {when}; reserve {when}; take {when}; taking {when}; I am taking {when}",
-            finders={"when": dates.find_halves},
+            "… {when}; … need {when}; book {when}; take {when}; taking {when}; I am taking {when} {reason}",
+            finders=_PLANNED | {"when": dates.find_halves},
+        ),
+        *phrasings(
+            "… need {when}; take {when}; taking {when}; I am taking {when} {reason}",
+            finders=_PLANNED | {"when": dates.find_lengths},
+        ),
+        *phrasings(
+            """… afternoon off; … need the afternoon off; take the afternoon off; reserve the afternoon off;
+            taking the afternoon off; I am taking the afternoon off; … afternoon off {reason}""",
+            {"when": "this afternoon"},
+            _PLANNED,
         ),
         *phrasings(
             """book {people} off {when}; book {people} off; put {people} on leave; book leave requests for {people};
@@ -121,26 +129,40 @@ leave.phrase(
             get {people} {when} off; … {people} off {when}; … {people} gets {when} off;
             … {people} is taking {when} off; … {people} will be off {when}; … {people} needs {when} off;
             … {when} off for {people}; … leave for {people} {when}; for {people} book leave;
-            … {people} to have {when} off; … {people} to take {when} off; … {people} day off {when};
-            … {people} is going on leave {when}; … {people} will be on leave {when}""",
+            … {people} to have {when} off; … {people} should have {when} off; … {people} to take {when} off;
+            … {people} day off {when}; … {people} is going on leave {when}; … {people} will be on leave {when};
+            set up a day off for {people}; set up time off for {people}; set up a leave request for {people};
+            book off {people} {when}; make {when} a day off for {people}; book a {people} day off {when};
+            … day off for {people} {when}; … time off for {people} {when}; … leave request for {people} {when};
+            … {people} is taking leave {when}; send {people} on leave {when}; put through leave for {people}""",
             finders=_PLANNED,
         ),
         *phrasings(
             """… sick {when}; … off sick {when}; … out sick {when}; … I am sick {when}; … I am feeling sick {when};
-            … I am still sick {when}; take a sick day {when}; taking sick leave {when}; I am taking a sick day {when};
-            book sick leave; put me down as sick {when}; … need a sick day {when}; calling in sick {when};
-            I am calling in sick {when}; … not feeling well {when}; … I am not feeling well {when};
-            apply for sick leave; … not well {when}; … I am not well {when}; … I have got a bad fever {when};
-            … woke up with a fever {when}; … home sick {when}; calling out sick {when}; I am calling out sick {when};
-            take {when} off sick; take {when} as sick; take sick leave; book {when} as sick; … sick leave {when};
-            … I am on sick leave {when}; … off work sick {when}; … I am at home sick {when}; reporting sick {when};
+            … I am still sick {when}; take a sick day {when}; taking a sick day {when}; taking sick leave {when};
+            I am taking a sick day {when}; book sick leave; put me down as sick {when}; … need a sick day {when};
+            calling in sick {when}; I am calling in sick {when}; … not feeling well {when};
+            … I am not feeling well {when}; apply for sick leave; … not well {when}; … I am not well {when};
+            … I have got a bad fever {when}; … woke up with a fever {when}; … home sick {when};
+            calling out sick {when}; I am calling out sick {when}; take {when} off sick; take {when} as sick;
+            take sick leave; book {when} as sick; … sick leave {when}; … I am on sick leave {when};
+            … off work sick {when}; … I am at home sick {when}; reporting sick {when};
             … I have got a cold, off {when}; … I have got a cold {when}; … I have a fever, taking {when} off;
             … I am not well, off {when}; … I am not feeling well, taking {when} off; … I have a stomach bug {when};
-            … I am sick, taking {when} off; … fever, off {when}; … got the fever, out {when}; … off sick again {when};
-            … I am sick again {when}; … I have a fever {when}; … not well, taking {when} off;
-            … sick, taking {when} off; … down with the fever {when}; … I am down with a fever {when};
-            … not feeling great, taking {when} off sick; … came down with a fever {when};
-            I am taking {when} off sick""",
+            … I am sick, taking {when} off; … fever, off {when}; … got the fever, out {when};
+            … off sick again {when}; … I am sick again {when}; … I have a fever {when};
+            … not well, taking {when} off; … sick, taking {when} off; … down with the fever {when};
+            … I am down with a fever {when}; … not feeling great, taking {when} off sick;
+            … came down with a fever {when}; I am taking {when} off sick; I will be taking sick leave {when};
+            I am taking sick leave {when}; I will take sick leave {when}; … need sick leave {when};
+            … I am not feeling well, taking leave {when}; … fever, taking leave {when};
+            … I have a fever, need leave {when}; … not well, need leave {when}; … I am having a fever {when};
+            … feeling rough {when}; … I am feeling rough {when}; … under the weather {when};
+            … sick, will not be in {when}; … I am sick, I will not be in {when}; … sick, can not come in {when};
+            … I am sick, not coming in {when}; … I am sick, staying home {when};
+            … I am sick, can not make it in {when}; … I am not feeling well, will not be in {when};
+            … I am not feeling well, staying home {when}; … I have a fever, will not be in {when};
+            … I am sick, need {when} off; … not feeling well, need {when} off""",
             _SICK,
             _PRESENT,
             _SYMPTOMS,
@@ -156,13 +178,15 @@ leave.phrase(
             "… I will be off sick {when}; … I will be out sick {when}; … I will be on sick leave {when}",
             _SICK,
             _FUTURE,
+            _SYMPTOMS,
         ),
         *phrasings(
             """… I am sick; … I am off sick; … sick day; taking a sick day; I am taking a sick day;
             … I am feeling sick; calling in sick; I am calling in sick; calling out sick; taking the day off sick;
             … off sick; … out sick""",
             _SICK | {"when": "today"},
-            asides=_SYMPTOMS,
+            _ILL,
+            _SYMPTOMS,
         ),
         *phrasings(
             """… {people} is sick {when}; … {people} is off sick {when}; … {people} is out sick {when};
@@ -179,19 +203,21 @@ leave.phrase(
     Idiom(
         synonyms={
             "leave": LEAVE,
-            "book": "request create submit file log record mark put schedule add enter register raise apply arrange",
+            "book": """request create submit file log record mark put schedule add enter register raise apply arrange
+            generate organise organize""",
             "reserve": "book",
             "it": "that this",
             "is": "are",
             "give": "grant",
-            "take": "grab",
+            "take": "grab avail",
+            "rough": "awful terrible rubbish",
             "well": "good great",
             "annual": "paid earned",
             "put": "book place mark pop stick",
             "gets": "get",
             "out": "away",
             "sick": "ill unwell poorly sickness",
-            "fever": "flu migraine headache covid",
+            "fever": "flu migraine headache covid cold",
             "request": "application",
         },
         asides=parts(
@@ -201,7 +227,7 @@ leave.phrase(
             """to leave; i leave; an out of; an ooo; my out; my ooo; i please leave; take me off; take off my;
             off leave; off holiday; off vacation; off pto; off my; put off; set off; sick of; leave me; leave off;
             log off; leave work; leave out; log out; log me off; log me out; make up; get off; add holiday;
-            as a holiday; a holiday on; get my; leave the office; out the office"""
+            bank holiday; as a holiday; a holiday on; get my; leave the office; out the office"""
         ),
         defaults={"people": "me", "when": ""},
         result="booked",
@@ -225,7 +251,12 @@ leave.phrase(
         … not taking {when} off anymore; … I am not taking {when} off anymore; … I do not need {when} off;
         … I do not need {when} off anymore; … I do not need my leave anymore; cancel {person}'s leave;
         cancel {person}'s annual leave request {when}; cancel {person}'s day off; cancel {person}'s time off;
-        cancel leave for {person}; cancel {when} off for {person}"""
+        cancel leave for {person}; cancel {when} off for {person}; cancel my upcoming time off;
+        cancel my next leave; cancel my upcoming day off; cancel my next day off; cancel my pending time off;
+        cancel my booked time off; call off my annual leave in {when}; take back my leave; cancel my leave request;
+        cancel my upcoming annual leave; cancel my pending leave request; … I do not need my leave;
+        … I will not be taking {when} off anymore""",
+        finders={"_": reasons.find_change_of_plan},
     ),
     Idiom(
         synonyms={
@@ -237,12 +268,10 @@ leave.phrase(
             "day": "days",
         },
         asides=parts(
-            """plans changed; plans have changed; my plans changed; my plans have changed; change of plans;
-            change of plan; plans fell through; trip fell through; trip is off; the trip is off; trip got cancelled;
-            changed my mind; i changed my mind; so i get the days back; don't need it anymore; i don't need it anymore;
-            no longer needed; after all; cancel it; i'll be working; i'm working after all"""
+            """changed my mind; i changed my mind; so i get the days back; don't need it anymore;
+            i don't need it anymore; no longer needed; after all; cancel it; i'll be working; i'm working after all"""
         ),
-        never=["drop off", "from my", "off my", "remove holiday", "the holiday on"],
+        never=["drop off", "from my", "scratch off", "take off", "remove holiday", "the holiday on"],
         result="cancelled",
     ),
 )

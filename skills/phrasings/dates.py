@@ -30,6 +30,7 @@ _SOME = re.compile(rf"\b(?:some|days|time|(?:need|want)s? {_NOUN})\b|^{_NOUN} fo
 _BARE_WEEK = re.compile(
     r"(?:in |during )?(?:the )?(?:(?:this|next|last|coming) (?:week|wk)|week after next|(?:w/c|week of) .*)", re.I
 )
+_LENGTH = re.compile(r"(?!the|this|next|last)\w+ (?:working )?(?:days|weeks?)\b", re.IGNORECASE)
 _DAYS = {"DIGITS", "NTH", "ORDINAL"}
 _ANCHORS = {"MONTH", "NUMERIC", "YMD", "NEAR", "SHIFT"}
 _PARTS = {"HALF", "AMPM", "HALVES", "half"}
@@ -64,6 +65,12 @@ async def find_halves(message: str, at: Workplace) -> Sequence[Found]:
     return [one for one in await find(message, at) if re.search(r"(?:half|½|1/2)[ -](?:a )?day", one.source, re.I)]
 
 
+async def find_lengths(message: str, at: Workplace) -> Sequence[Found]:
+    """Dates that count days or weeks, which are taken only as leave."""
+    found = [one for one in await find(message, at) if _LENGTH.match(one.source, 1)]
+    return [replace(one, source=one.source.replace(" from ", " starting ", 1)) for one in found]
+
+
 async def find_ends(message: str, at: Workplace) -> Sequence[Found]:
     """Dates, where "from Monday to Friday" can also be the old and the new."""
     found = []
@@ -88,6 +95,10 @@ def _vague(found: Found) -> Found:
 async def find_leave(message: str, at: Workplace, vague: bool = False) -> Sequence[Found]:
     """Dates to book. "A day off next week" and "some leave next week" are not all of it, so the skill must ask."""
     found = [one for one in await find(message, at) if one.source.lower() != '"a day"']
+    if [one.source.lower().replace("the ", "") for one in found] == ['"afternoon"'] and message.startswith(
+        " off", found[0].end
+    ):
+        return []  # With no day it is today's, which has its own phrasings.
     rest = message
     for one in reversed(found):
         rest = rest[: one.start] + rest[one.end :]

@@ -8,6 +8,7 @@ from dataclasses import replace
 import sqlalchemy as sa
 
 from planner import Found
+from planner.arguments import Find
 from planner.phrasebook import english
 from planner.phrasebook.slots import literal
 from skills.people.names import fold
@@ -22,10 +23,10 @@ _GRAMMAR = english.ASKING | english.GRAMMAR | english.HEDGES | english.FOLLOWING
 _ORDINARY = {*_COMMON.split(), *_GRAMMAR} - {"will"}
 """Never looked up as names."""
 
-_ALL = r"(?:(?:all|each|every(?:one|body| member)|all (?:the )?members) (?:of |in |on )?)?"
+_ALL = r"(?:(?:all|(?:each|every) (?:member|person)|each|every(?:one|body)|all (?:the )?members) (?:of |in |on )?)?"
 _ROLES = {
     rf"{_ALL}(?:(?:my|the|our) )?(?:(?:whole|entire|full) )?(?:team(?: members|mates)?|direct reports|directs)"
-    rf"|{_ALL}my reports|every(?:one|body) (?:who reports|reporting) to me": "people.team()",
+    rf"|{_ALL}my report(?:ee)?s|every(?:one|body) (?:who reports|reporting) to me": "people.team()",
     r"(?:(?:the|our|my) )?(?:(?:hr|human resources)(?: manager| department| dept| team| lead)?|head of hr)": (
         "people.hr_manager()"
     ),
@@ -41,6 +42,8 @@ _TEAM_BEFORE = re.compile(rf"\b{_ALL}(?:the )?(?:(?:whole|entire) )?$", re.IGNOR
 _TEAM_AFTER = re.compile(r" (?:team|department|dept)\b", re.IGNORECASE)
 _THEIR_TEAM = re.compile(r"['’]s (?:whole )?(?:team|reports)\b", re.IGNORECASE)
 _OF_HR = re.compile(r" (?:(?:in|from) hr\b|\(hr\))", re.IGNORECASE)
+_DAY = re.compile(r"\W{0,2}(?:the )?\d++(?! *(?:days?|weeks?)\b)", re.IGNORECASE)
+_MONTH = re.compile(r"\b(?:april|may|june?|august|jan|mar)\b", re.IGNORECASE)
 _MOST_WORDS = 24
 
 
@@ -60,6 +63,30 @@ async def find(message: str, at: Workplace) -> Sequence[Found]:
         if not longest or one.start >= longest[-1].end:
             longest.append(one)
     return [one for one in _excepted(message, _listed(message, longest)) if one.source != '"me"']
+
+
+async def find_group(message: str, at: Workplace) -> Sequence[Found]:
+    """People to book. "Everyone" is the caller's team. Like "my team", their own department leaves them out."""
+    own, found = f"people.team({literal(at.caller.team)}", list(await find(message, at))
+    for number, one in enumerate(found):
+        if one.source.startswith(own):
+            excepted = one.source[len(own) : -1].replace("without=", "")
+            found[number] = replace(one, source=f'{own}, without=["me"{excepted}])')
+    # HR or the head of the company could mean all staff, so they are asked.
+    source = '"everyone"' if at.caller.is_hr or not at.caller.manager_id else "people.team()"
+    loose = [Found(*match.span(), source) for match in re.finditer(r"(?i)\bevery(?:one|body)\b", message)]
+    return found + [one for one in loose if not any(other.start <= one.start < other.end for other in found)]
+
+
+def apart(find_dates: Find) -> Find:
+    """Leaves out dates that hold a colleague's name, as "Friday except June" may."""
+
+    async def find_apart(message: str, at: Workplace) -> Sequence[Found]:
+        found = await find_dates(message, at)
+        named = [one for one in await find(message, at) if not one.guess] if _MONTH.search(message) else []
+        return [one for one in found if not any(name.start < one.end and one.start < name.end for name in named)]
+
+    return find_apart
 
 
 async def find_name(message: str, at: Workplace) -> Sequence[Found]:
@@ -121,11 +148,11 @@ def _may_name(message: str, word: re.Match[str], taken: Sequence[Found]) -> bool
     if any(one.start <= word.start() < one.end for one in taken) or len(text) < 2:
         return False
     if any(start <= word.start() < end for start, end in stretches(message)):
-        beside = message[max(0, word.start() - 5) : word.end() + 3]
-        dated = before in (["in"], ["of"], ["my"], ["next"], ["this"]) or re.search(r"\d", beside)
-        return text in ("april", "may", "june", "august", "jan") and not dated
+        numbered = re.search(r"\d", message[max(0, word.start() - 5) : word.start()]) or _DAY.match(message, word.end())
+        dated = before in (["in"], ["of"], ["my"], ["next"], ["this"]) or bool(numbered)
+        return bool(_MONTH.fullmatch(text)) and not dated
     if text in ("will", "may") and (
-        before in (["i"], ["who"], ["when"]) or re.match(r" i\b", message[word.end() :], re.I)
+        before in (["i"], ["who"], ["when"]) or re.match(r" (?:i|be)\b", message[word.end() :], re.I)
     ):
         return False
     return text not in _ORDINARY

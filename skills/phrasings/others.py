@@ -6,7 +6,7 @@ from skills.email import email
 from skills.leave import hr as _  # noqa: F401 (it declares the functions)
 from skills.leave.skill import hr
 from skills.people.functions import people
-from skills.phrasings import names
+from skills.phrasings import names, reasons
 from skills.phrasings.changes import LEAVE, parts, phrasings
 
 people.phrase("me", ["who am I"])
@@ -43,12 +43,15 @@ email.phrase(
             follow up with an email to {to}; notify {to} with an email; send an email notifying {to};
             send an email to notify {to}; send an email to let {to} know; send an email letting {to} know;
             send {to} a confirmation email; let {to} know with an email; notify {to} by sending an email;
-            email to {to}""",
+            email to {to}; {to} should get an email; {to} notified by email; copy {to} in; copy in {to};
+            send {to} an email notification; send {to} a note by email; send a note to {to} by email""",
             {"subject": Previous.TOPIC, "body": Previous.RESULT},
         ),
         *phrasings(
             """email {to} {body}; email {to} saying {body}; send {to} an email saying {body}; email {body} to {to};
-            send an email to {to} saying {body}; email {to} to say {body}; email {to}; send an email to {to}""",
+            send an email to {to} saying {body}; email {to} to say {body}; email {to}; send an email to {to};
+            {to} should get an email; {to} notified by email; copy {to} in; copy in {to};
+            send {to} an email notification; send {to} a note by email; send a note to {to} by email""",
             {"subject": "A message"},
         ),
     ],
@@ -88,7 +91,8 @@ hr.phrase(
     "adjust",
     phrasings(
         "add {days} days to {person}'s leave balance {reason}; add {days} days to {person}'s balance {reason};"
-        "give {person} {days} extra days {reason}"
+        "give {person} {days} extra days {reason}",
+        finders={"reason": reasons.find_purpose},
     ),
     Idiom({"days": "day"}),
 )

@@ -3,24 +3,13 @@
 from planner import Idiom
 from skills.leave import feed, queries  # noqa: F401 (they declare the functions)
 from skills.leave.skill import leave
-from skills.phrasings.changes import LEAVE, phrasings
+from skills.phrasings.changes import LEAVE, parts, phrasings
 
 _LEAVE = f"{LEAVE} off"
-_RULES = [
-    "carry",
-    "carried",
-    "roll over",
-    "rollover",
-    "policy",
-    "notice",
-    "expire",
-    "how do i",
-    "how can i",
-    "how to",
-    "how does one",
-    "process",
-    "help me",
-]
+_RULES = parts(
+    """carry; carried; roll over; rollover; policy; notice; expire; how do i; how can i; how to; how does one; process;
+    help me"""
+)
 
 leave.phrase(
     "balance",
@@ -43,7 +32,11 @@ leave.phrase(
         have I used all of my leave; have I taken any days off; am I out of leave days;
         what is the amount of time off I have; the days off that I have used in the past;
         how many days off am I allowed to take; how much leave have I gone through; how many days have I requested off;
-        how much leave is left for the rest of the year"""
+        how much leave is left for the rest of the year; calculate
+        how many days have I been off work; the number of days I have been absent; how long have I been off this year;
+        how many days off do I have coming; what leave have I used; have I used any leave; how much sick time is left;
+        do I have leave time to use; is there any leave left; do I have enough leave; how many days off;
+        the number of days off; how many days off am I owed; a tally of my days off; a summary of my leave days used"""
     ),
     Idiom(
         {
@@ -51,7 +44,7 @@ leave.phrase(
             "vacation": f"leave {_LEAVE}",
             "left": "remaining remain available spare unused saved accrued accumulated earned banked",
             "remaining": "left available unused",
-            "used": "taken took take spent spend utilized",
+            "used": "taken took take spent spend utilized consumed burned claimed exhausted",
             "taken": "used took take spent",
             "many": "much",
             "much": "many",
@@ -92,14 +85,18 @@ leave.phrase(
         is my leave good to go; has a decision been made on the leave I put in for; am I cleared to take my leave;
         has my leave come through; did they say yes to my leave; what is going on with my leave request;
         am I still waiting on my leave request; has my request been approved or not;
-        has my leave been approved or rejected"""
+        has my leave been approved or rejected; did I get the leave I asked for; did I get my days off;
+        is my leave a go; has my boss signed off on my leave; when will my leave be approved; is my leave under review;
+        what is happening with my leave request; has my request been looked at; have you heard about my leave;
+        was I given the time off I requested; is my leave ok; did my leave request get processed; track my request"""
     ),
     Idiom(
         {
             "leave": _LEAVE,
             "vacation": f"leave {_LEAVE}",
             "off": f"leave away {LEAVE}",
-            "approved": "approval accepted granted confirmed okayed signed denied rejected declined reviewed processed",
+            "approved": """approval accepted granted confirmed okayed signed denied rejected declined reviewed
+            processed authorized authorised cleared okd finalized""",
             "status": "progress state",
             "update": "news word latest info information decision answer response",
             "news": "update word latest info",
@@ -130,12 +127,13 @@ leave.phrase(
         who has booked annual leave; who will be taking {when} off; is {people} out {when}; is {people} out;
         is {people} in {when}; is {people} in; is {people} working {when}; when is {people} back;
         when does {people} come back to work; who is not in {when}; who is not working; which people are out;
-        which of {people} are out {when}; are any of {people} out; who will not be in {when}; who is not here {when};
-        team absences; what does the team calendar look like {when}; leave calendar {when}; is {people} out all day;
-        is {people} in the office {when}; who in the company is out; when is {people} out until; who has {when} off;
-        who is currently on annual leave; list everyone out {when}; who is missing {when}; everyone who is out;
-        how many people are out; absences {when}; who is out at the moment; team calendar {when};
-        how long is {people} out; who all are going to be out; does {people} have the day off"""
+        which of {people} are out {when}; are any of {people} out; who will not be in {when};
+        who is not here {when}; team absences; what does the team calendar look like {when}; leave calendar {when};
+        is {people} out all day; is {people} in the office {when}; who in the company is out;
+        when is {people} out until; who has {when} off; who is currently on annual leave; list everyone out {when};
+        who is missing {when}; everyone who is out; how many people are out; absences {when};
+        who is out at the moment; team calendar {when}; how long is {people} out; when is {people} next out;
+        who all are going to be out; does {people} have the day off"""
     ),
     Idiom(
         {
@@ -174,7 +172,10 @@ leave.phrase(
         what day does the next holiday fall on; when is the next work break; which holiday is approaching;
         when is the next observed holiday; how much time is left before the next holiday; when do we get a day off;
         is there a day off coming up; what public holidays does {person} have; when is the office closed;
-        how many public holidays are left"""
+        how many public holidays are left; are any holidays coming; how many days until a holiday;
+        when is the next time I get off work; when is the next day we do not work; what is the next vacation day;
+        how soon is the next holiday; when is the next day the office is closed; when is our next break;
+        when do I get my next day off; what is the first holiday from today; is a holiday near"""
     ),
     Idiom(
         {
