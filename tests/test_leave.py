@@ -64,6 +64,7 @@ def test_the_packages_holidays_are_the_example_companys():
         ("Helen", book("friday", people="%"), "asked", "can't find"),
         ("Marcus", book("7-11 june", people="my team"), "done", "Dana Kowalski has 4 days left"),
         ("Noah", book("friday"), "refused", "starts on 1 July 2027"),
+        ("José", book("today to friday", SICK), "refused", "Name only the time that is new"),
         ("Kavya", book("21 april", SICK), "refused", "already has leave"),
         ("Liam", "leave.cancel('23 march')", "done", "keeps Mon 22 Mar and Wed 24 Mar to Thu 25 Mar"),
         ("Chloé", "leave.cancel()", "done", "keeps Mon 8 Mar to Wed 10 Mar"),
@@ -230,6 +231,7 @@ async def test_a_leave_year_from_april_with_monthly_accrual(open_office, tmp_pat
     assert (await office.run("Deepa", book("26-28 april"))).outcome == "refused"
     assert (await office.run("Deepa", book("7-11 june"))).outcome == "done"
     assert (await office.run("Deepa", book("26-27 april"))).outcome == "refused"
+    assert "against the days earned so far" in (await office.run("Deepa", "leave.balance()")).reply
 
 
 async def test_carry_over_is_capped_cannot_be_spent_twice_and_is_warned_of_once(open_office, tmp_path):

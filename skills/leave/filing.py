@@ -87,7 +87,8 @@ async def file(
         if not new:
             skips.append((person, _why_none(calendar, wish)))
         elif blocking := [leave for leave in clashes if leave not in displaced]:
-            skips.append((person, Text(f"already has leave on {dates_of(at, blocking)} ({blocking[0].status})")))
+            hint = ". Name only the time that is new" if kind.sickness and covered - halves(blocking) else ""
+            skips.append((person, Text(f"already has leave on {dates_of(at, blocking)} ({blocking[0].status}){hint}")))
         elif not settled and (reason := _unaffordable(policy, account, new)):
             skips.append((person, Text(reason)))
         elif not approved and not approver:
