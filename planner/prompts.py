@@ -56,7 +56,11 @@ def _key(variable: str) -> str:
 class _Variables(Arguments):
     """Arguments that keep their private parts until the prompt is filled."""
 
-    parameters: Mapping[str, Parameter]
+    declared: Mapping[str, Parameter]
+
+    @property
+    def parameters(self) -> Mapping[str, Parameter]:
+        return self.declared
 
     def returns(self) -> Schema:
         return {"type": "string"}
