@@ -57,6 +57,7 @@ def test_the_packages_holidays_are_the_example_companys():
         ("Helen", book("friday", people="Margaret"), "done", "approved"),
         ("Helen", book("friday", people="zoe mueller"), "done", "pending approval by Priya Raman"),
         ("Helen", book("friday", people="Jurgen Weiss and Sam R"), "done", "Jürgen Weiß and Sam Rivera"),
+        ("Helen", book("friday", people="@U0EXAMPLE10"), "done", "Kavya Shetty"),
         ("Helen", book("friday", people="Lucas"), "asked", "Do you mean Lukas Brandl?"),
         ("Helen", book("friday", people="Sam (sam.rivera@example.com)"), "done", "Sam Rivera"),
         ("Helen", "hr.correct('me', '1 march', 'forgot', 'annual')", "done", "pending approval by Margaret"),

@@ -17,7 +17,7 @@ MANAGER = {"manager", "boss", "line manager", "approver", "supervisor"}
 HR_MANAGER = {"hr", "hr manager", "human resources", "hr department"}
 TEAM = {"team", "whole team", "entire team", "reports", "direct reports"}
 EVERYONE = {"whole company", "company", "all staff"}
-MENTION = re.compile(r"<@(\w+)(?:\|[^>]*)?>")
+MENTION = re.compile(r"(?:<@|@(?=[A-Z]+\d[A-Z0-9]*$))(\w+)(?:\|[^>]*)?>?")  # a model may drop the brackets
 ADDRESS = re.compile(r"[^\s@<>,;]+@[^\s@<>,;]+")
 _LABELLED = re.compile(r"(?:(?! and )[^(<@&]){1,100}[(<]([^\s@()<>]+@[^\s@()<>]+)[)>]")
 """A name with its address, as the question about namesakes writes it."""
