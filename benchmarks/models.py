@@ -1,6 +1,6 @@
 """Scores an OpenAI-compatible model on the acceptance messages, by their effects, with the phrasebook off.
 
-    python -m benchmarks.models --base-url URL --model NAME [--sample N] [--grammar | --peer]
+    python -m benchmarks.models --base-url URL --model NAME [--sample N] [--peer]
 
 The key is read from OPENAI_API_KEY. `--peer` runs Pydantic AI's tool loop in Deskhand's place, on the same model and
 the same offered functions, and needs `pydantic-ai-slim[openai]`. Every card and every tool call is approved, so a wrong
@@ -85,7 +85,7 @@ async def score(case, options):
         "openai_api_key": os.environ.get("OPENAI_API_KEY"),
         "model_options": options.options,
         "embeddings": "local",
-        "planner": {"phrasebook": False, "grammar": options.grammar, **limits},
+        "planner": {"phrasebook": False, **limits},
     }
     with TemporaryDirectory() as folder:
         async with (
@@ -115,7 +115,6 @@ async def main():
     parser.add_argument("--options", type=json.loads, default={}, help='for each request, such as {"temperature": 0}')
     parser.add_argument("--max-tokens", type=int, default=4096)
     parser.add_argument("--timeout", type=float, default=300)
-    parser.add_argument("--grammar", action="store_true", help="for a server that accepts GBNF, such as llama.cpp")
     parser.add_argument("--peer", action="store_true")
     options = parser.parse_args()
 

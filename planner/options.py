@@ -11,7 +11,6 @@ class Options(BaseModel):
     enabled: bool = True
     phrasebook: bool = True
     stepwise: bool = False
-    grammar: bool = False
     summary: Literal["auto", "always", "never"] = "auto"
 
     max_steps: int = Field(10, ge=1, le=1000)

@@ -8,7 +8,6 @@ from typing import Any
 from planner import manual
 from planner.context import Context
 from planner.functions import Function
-from planner.grammar import grammar
 from planner.language import Plan, check
 from planner.options import Options
 from planner.phrasebook import Phrasebook
@@ -122,12 +121,8 @@ class Planning:
 
     async def _attempt(self, purpose: str) -> Plan:
         options, messages = self.options, self.run.history
-        extra = {}
-        if options.grammar and not self.run.rounds:  # a later round's values come from results, not the message
-            functions = self.relevance.catalog.functions
-            extra["grammar"] = await grammar([functions[n] for n in self.run.offered if n in functions], self.context)
         reply = await self.context.meter.complete(
-            purpose, messages, options.max_output_tokens, options.command_timeout_seconds, **extra
+            purpose, messages, options.max_output_tokens, options.command_timeout_seconds
         )
         fenced = re.search(r"^ *```\w*\n(.*?)^ *```", reply.text, re.DOTALL | re.MULTILINE)
         source = (fenced[1] if fenced else reply.text).strip("\n").rstrip()

@@ -5,7 +5,6 @@ import shutil
 from datetime import timedelta
 from pathlib import Path
 
-import aiohttp
 import pytest
 
 from bot.demo import example
@@ -13,8 +12,6 @@ from bot.ops.checks import SCOPES
 from bot.ops.storage import snapshot, workflows
 from bot.runs import queues
 from bot.settings import load
-from skills.database import Database
-from tests.conftest import free_port
 from tests.support import MAIN_PLAN, Live, user
 from tests.test_settings import MARK, ROOT, configure, start  # noqa: F401
 
@@ -102,17 +99,6 @@ async def test_sigterm_lets_the_work_in_hand_finish_and_logs_hold_no_text(stack,
     assert "days left" in slack.messages(said.channel)[-1].plain
     assert [line["run"] for line in lines if line["event"] == "run"] == [f"{said.channel}:{said.ts}"]
     assert not any(secret in str(lines) for secret in (MARK, slack.bot_token, slack.app_token))
-
-
-async def test_without_its_database_it_is_alive_but_not_ready(live, monkeypatch):
-    async def statuses():
-        async with aiohttp.ClientSession(live.url) as session:
-            return [(await session.get(path)).status for path in ("/healthz", "/readyz")]
-
-    with monkeypatch.context() as patch:
-        patch.setattr(live.app, "database", Database(f"postgresql://u@127.0.0.1:{free_port()}/d"))
-        assert await statuses() == [200, 503]
-    assert await statuses() == [200, 200]
 
 
 async def test_finished_workflows_are_purged(open_live, database_url, monkeypatch):

@@ -138,13 +138,3 @@ async def test_a_book_is_delivered_whole(live, model):
     await live.settled()
     assert " ".join(live.told("Liam")).count("word") == 2700
     assert len(live.slack.messages(live.slack.dm(user("Liam")))) > 3
-
-
-async def test_the_grammar_holds_the_offered_functions_and_the_persons_own_words(open_office, model):
-    model.default = "leave.balance()"
-    await (await open_office()).ask("Priya", "book Arjun off next tues")
-    await (await open_office(planner={"grammar": True})).ask("Priya", "book Arjun off next tues")
-    assert "grammar" not in model.requests[0]
-    (calls,) = [rule for rule in model.requests[1]["grammar"].splitlines() if rule.startswith("call ::=")]
-    assert all(part in calls for part in ('"leave.request("', r'"\"Arjun\""', r'"when=" ("\"next tues\"")'))
-    assert not any(part in calls for part in ("web.get", "request="))
