@@ -21,13 +21,13 @@ def fail(message: str) -> NoReturn:
 
 
 def run(work: Coroutine[Any, Any, T]) -> T:
-    import asyncio
+    import uvloop
 
     from bot.settings import BadSetting
     from planner.signals import Interrupted
 
     try:
-        return asyncio.run(work)
+        return uvloop.run(work)
     except BadSetting as error:
         fail(str(error))
     except Interrupted as error:

@@ -1,5 +1,6 @@
 """The commands that run until they are stopped."""
 
+import sys
 from typing import Annotated
 
 import typer
@@ -52,13 +53,14 @@ async def _until_stopped() -> None:
     import asyncio
     import gc
     import signal
-    import sys
 
     stop = asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, stop.set)
     # What is loaded by now lives as long as the process, so the collector need not walk it during requests.
     gc.freeze()
+    # The loop gives up the interpreter for each SQLite statement, and must get it back soon from DBOS's threads.
+    sys.setswitchinterval(0.0005)
     # DBOS's threads need the interpreter several times while they hold SQLite's write lock.
     sys.setswitchinterval(0.001)
     await stop.wait()
