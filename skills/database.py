@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager, nullcontext
+from contextvars import ContextVar
 from decimal import Decimal
 from functools import cache
 from typing import Any
@@ -16,6 +17,8 @@ from skills.connections import postgres
 
 metadata = sa.MetaData(naming_convention={"ix": "ix_%(table_name)s_%(column_0_N_name)s"})
 Row = sa.Row[*tuple[Any, ...]]
+first_in_line: ContextVar[bool] = ContextVar("first_in_line", default=False)
+"""In a rush, this task's writes go ahead of those that are waiting."""
 Insert = sqlite.Insert | postgresql.Insert
 
 
@@ -57,6 +60,7 @@ class Database:
         )
         # SQLite has one writer. Queueing for it here is fair, and quicker than its own sleep and retry.
         self.writer: AbstractAsyncContextManager[object] = asyncio.Lock() if self.is_sqlite else nullcontext()
+        self._ordinary = asyncio.Semaphore(1 if self.is_sqlite else max(connections - 3, 1))
         self._idle: list[AsyncConnection] = []
         self._room = asyncio.Semaphore(connections)
 
@@ -64,8 +68,9 @@ class Database:
         return Session(self)
 
     @asynccontextmanager
-    async def transaction(self) -> AsyncIterator["Session"]:
-        async with (session := Session(self)).transaction():
+    async def transaction(self, lasting: bool = True) -> AsyncIterator["Session"]:
+        """Unless `lasting`, it survives a crash but does not wait to be safe from a power cut."""
+        async with (session := Session(self)).transaction(lasting=lasting):
             yield session
 
     @asynccontextmanager
@@ -101,7 +106,7 @@ class Database:
     @asynccontextmanager
     async def writing(self, lasting: bool = True) -> AsyncIterator[AsyncConnection]:
         """A connection whose commits are on the disk by the time that this ends."""
-        async with self.writer, self.borrow() as connection:
+        async with nullcontext() if first_in_line.get() else self._ordinary, self.writer, self.borrow() as connection:
             yield connection
         if self._disk and lasting:
             await self._disk.flush()
@@ -133,12 +138,12 @@ class Session:
         self.connection: AsyncConnection | None = None
 
     @asynccontextmanager
-    async def transaction(self, commit: bool = True) -> AsyncIterator[None]:
+    async def transaction(self, commit: bool = True, lasting: bool = True) -> AsyncIterator[None]:
         """Inside another transaction, this is part of that one."""
         if self.connection:
             yield
             return
-        async with self.database.writing(lasting=commit) as connection:
+        async with self.database.writing(lasting=commit and lasting) as connection:
             await connection.exec_driver_sql("BEGIN IMMEDIATE" if self.database.is_sqlite else "BEGIN")
             self.connection = connection
             try:

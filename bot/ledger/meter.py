@@ -44,7 +44,7 @@ class LedgerMeter(Meter):
         self.ledger, self.run_id, self.person, self.now = ledger, run_id, person, now.astimezone(UTC)
 
     async def reserve(self, most: Charge) -> object:
-        async with self.ledger.database.transaction() as db:
+        async with self.ledger.database.transaction(lasting=False) as db:
             # If the process dies during the call, this row stays as its record.
             unanswered = self.charge(most.purpose, most.model, Tokens(most.tokens.prompt // 3, estimated=True))
             await self._write(db, id := uuid4().hex, unanswered)
@@ -58,7 +58,7 @@ class LedgerMeter(Meter):
         self.ledger.telemetry.charged(charge)
         held = reservation if isinstance(reservation, _Reservation) else None
         (cost, tokens), (held_cost, held_tokens) = _amount(charge), _amount(held.most) if held else (0, 0)
-        async with self.ledger.database.transaction() as db:
+        async with self.ledger.database.transaction(lasting=False) as db:
             await self._write(db, held.id if held else uuid4().hex, charge)
             await self._spend(db, cost - held_cost, tokens - held_tokens)
 

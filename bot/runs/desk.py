@@ -25,11 +25,14 @@ log = logging.getLogger(__name__)
 
 _QUICK = 0.3
 """Work that takes longer than this shows a working status."""
+_RUSH = 10
+"""With this many requests in hand there is none, as it would double the messages that replies wait behind."""
 
 
 class Desk:
     def __init__(self, app: "App") -> None:
         self.app, self.outbox, self.database = app, app.outbox, app.database
+        self._in_hand = 0
 
     async def message(self, request: Request, text: str) -> Record | None:
         """A goal, or a typed answer to a card."""
@@ -145,11 +148,13 @@ class Desk:
     async def _status(self, origin: Origin, show: Callable[[], Awaitable[None]]) -> AsyncIterator[None]:
         shown: list[asyncio.Future[None]] = []
         timer = asyncio.get_running_loop().call_later(_QUICK, lambda: shown.append(asyncio.ensure_future(show())))
-        if origin.kind == "terminal":
+        if origin.kind == "terminal" or self._in_hand >= _RUSH:
             timer.cancel()
+        self._in_hand += 1
         try:
             yield
         finally:
+            self._in_hand -= 1
             timer.cancel()
             await asyncio.gather(*shown, return_exceptions=True)
 

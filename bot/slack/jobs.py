@@ -23,6 +23,7 @@ from bot.slack.directory import Directory
 from planner.language import call_source
 from planner.signals import Interrupted
 from planner.values import to_value, word
+from skills.database import first_in_line
 from skills.leave import notices
 from skills.leave.store import remember_policy
 from skills.people import lookup
@@ -56,6 +57,7 @@ class Jobs:
     async def handle(self, id: str, job: Job) -> None:
         if job["kind"] in ("upkeep", "morning"):
             return await (self._upkeep() if job["kind"] == "upkeep" else self._morning(job))
+        first_in_line.set(job["kind"] not in ("message", "command", "home"))
         origin, caller = await self._origin(id, job), await self.directory.person(job["user"])
         if not job.get("addressed", True) and not (caller and await self._takes_part(caller.id, origin)):
             return None

@@ -13,7 +13,7 @@ from bot.slack.client import Api, Declined, RateLimited
 from bot.slack.directory import Directory
 from planner.calls import digest
 from planner.signals import Interrupted
-from skills.database import Row
+from skills.database import Row, first_in_line
 
 log = logging.getLogger(__name__)
 
@@ -31,6 +31,7 @@ class Sender:
         self._unheard = False
 
     async def run(self) -> None:
+        first_in_line.set(True)
         async with asyncio.TaskGroup() as group:
             while True:
                 self.outbox.changed.clear()
