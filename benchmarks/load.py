@@ -67,14 +67,15 @@ class Stream:
             if number % 10 == 3:
                 event = slack.wire(said) | {"channel": said.channel, "channel_type": "im"}
                 await slack.deliver_event(event, retry_num=1)
-            reply = await slack.seen(user, "model call", said, PATIENCE)
+            # Behind a backlog, the person's next reply may be to their earlier message.
+            reply = await slack.seen(user, job.mark if books else "model call", said, PATIENCE)
             self.replies.append(time.monotonic() - started)
             if "Nothing was changed" in reply.plain or bool(reply.buttons) != books:
                 self.faults.append(f"{job.mark} was answered with {reply.plain!r}")
             elif books:
                 started = time.monotonic()
                 await site.press(job.asker, reply, "Confirm")
-                await slack.seen(user, "Done.", said, PATIENCE)
+                await slack.until(lambda: "Done." in reply.plain, PATIENCE)
                 self.buttons.append(time.monotonic() - started)
                 self.booked.append(job.mark)
         except (TimeoutError, SlackError) as error:
