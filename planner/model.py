@@ -41,12 +41,16 @@ class OpenAIModel:
         if "client" in vars(self):
             await self.client.close()
 
-    async def complete(self, messages: Sequence[Message], max_tokens: int, **extra: Any) -> Completion:
+    async def complete(
+        self, messages: Sequence[Message], max_tokens: int, temperature: float | None = None
+    ) -> Completion:
         import openai
         from openai.types.chat import ChatCompletion
 
         body = {"model": self.name, "messages": list(messages), "max_completion_tokens": max_tokens, "store": False}
-        body = {key: value for key, value in (body | extra | self._options).items() if value is not None}
+        if temperature is not None:
+            body["temperature"] = temperature
+        body = {key: value for key, value in (body | self._options).items() if value is not None}
         try:
             response = await self.client.post("/chat/completions", body=body, cast_to=ChatCompletion)
             return _read(response)

@@ -1,7 +1,6 @@
 """A scripted model, for testing skills and hooks. It checks plumbing; it says nothing about a real model."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 from planner.usage import Completion, Message, Tokens
 
@@ -17,7 +16,9 @@ class ScriptedModel:
         self.replies = list(replies)
         self.prompts: list[list[Message]] = []
 
-    async def complete(self, messages: Sequence[Message], max_tokens: int, **extra: Any) -> Completion:
+    async def complete(
+        self, messages: Sequence[Message], max_tokens: int, temperature: float | None = None
+    ) -> Completion:
         self.prompts.append(list(messages))
         if not self.replies:
             raise AssertionError("The scripted model has no reply left.")

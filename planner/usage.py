@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from typing import Any, Literal, Protocol
+from typing import Literal, Protocol
 
 from pydantic import BaseModel, ConfigDict, Field
 from typing_extensions import TypedDict
@@ -42,11 +42,10 @@ class Completion:
 class Model(Protocol):
     name: str
 
-    async def complete(self, messages: Sequence[Message], max_tokens: int, **extra: Any) -> Completion:
-        """`extra` holds further fields for this request, such as `temperature`.
-
-        Raises `Failure`, in words for the person, if the provider gives no answer.
-        """
+    async def complete(
+        self, messages: Sequence[Message], max_tokens: int, temperature: float | None = None
+    ) -> Completion:
+        """Raises `Failure`, in words for the person, if the provider gives no answer."""
 
 
 @dataclass(frozen=True)
@@ -150,7 +149,7 @@ class Meter:
         messages: Sequence[Message],
         max_tokens: int,
         timeout: float | None = None,
-        **extra: Any,
+        temperature: float | None = None,
     ) -> Completion:
         if (model := self.model) is None:
             raise Refuse("That needs a language model, and none is set up.")
@@ -160,7 +159,7 @@ class Meter:
         started, used, ok = time.perf_counter(), None, False
         try:
             async with asyncio.timeout(timeout):
-                completion = await model.complete(messages, max_tokens, **extra)
+                completion = await model.complete(messages, max_tokens, temperature)
             used = completion.tokens or Tokens(tokens.count(prompt), tokens.count(completion.text), estimated=True)
             ok = True
         except TimeoutError:
