@@ -15,6 +15,7 @@ from bot.runs.context import RunContext
 from bot.runs.conversation import Conversations
 from bot.runs.desk import Desk
 from bot.runs.outbox import Outbox
+from bot.runs.policies import CurrentPolicies
 from bot.runs.runner import Runner
 from bot.runs.shapes import StoredShapes
 from bot.runs.workplaces import Workplaces
@@ -27,9 +28,8 @@ from planner.models.completion import Model
 from planner.search import DEFAULT_MODEL, Embedder, LocalEmbedder, Memory, OpenAIEmbedder
 from skills import Person
 from skills.builtin import built_in
-from skills.core.policy import Policy
 from skills.core.storage.database import Database
-from skills.leave.store import remember_policy, stored_policy
+from skills.leave.calendars.invitations import Inviter
 from skills.mcp import Servers
 
 
@@ -49,7 +49,8 @@ class App:
             self.database,
             self.outbox,
             self.clock,
-            settings.policy(),
+            CurrentPolicies(settings.policy()),
+            followers=[Inviter(self.mail.address)] if self.mail.url else [],
             make_meter=partial(LedgerMeter, self.ledger),
             get_servers=lambda: self.servers,
             get_skill_tables=lambda: self._extensions.tables,
@@ -57,14 +58,13 @@ class App:
 
     @asynccontextmanager
     async def opened(self) -> AsyncIterator["App"]:
-        """Sets the database up if there is none. With no policy file, the stored policy holds."""
+        """Sets the database up if there is none, and loads the policies."""
         try:
             if not self.settings.database_url:
                 self.make_data_dir()
             with explained(self.database):
                 await migrate(self.database)
-                if not self.settings.policy_file:
-                    self.workplaces.policy = await stored_policy(self.database.session()) or self.policy
+                await self.workplaces.current.load(self.database.session(), self.now())
             yield self
         finally:
             await self.close()
@@ -85,13 +85,9 @@ class App:
         """The planner. MCP servers join it as they connect, and a request waits only for those that it may need."""
         planner = self.planner
         if not only_reading:
-            await remember_policy(self.workplace())
+            await self.workplaces.current.save(self.workplace())
         async with self.servers:
             yield planner
-
-    @property
-    def policy(self) -> Policy:
-        return self.workplaces.policy
 
     def now(self) -> datetime:
         return self.clock.now()

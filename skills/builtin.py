@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from planner import Skill
-from skills.leave.hr.skill import hr_skill
+from skills.hr.skill import hr_skill
 from skills.leave.skill import leave_skill
 from skills.messaging.audience import RecipientLimit
 from skills.messaging.chat import chat_skill
@@ -18,7 +18,7 @@ def built_in(mail: Mail, public_url: str | None = None, web_allowed_hosts: Colle
     limit = RecipientLimit()
     return [
         people_skill(),
-        leave_skill(public_url),
+        leave_skill(public_url, can_email=bool(mail.url)),
         hr_skill(),
         email_skill(mail, limit),
         chat_skill(limit),

@@ -49,7 +49,7 @@ async def acting_as(name: str, at: Workplace) -> Workplace:
     everyone = {person.email: person for person in await at.roster.where()}
     if _address(name) not in everyone:
         raise ValueError(f"{name} is not in this workplace.")
-    theirs = Workplace(at.db.database.session(), everyone[_address(name)], at.now, policy=at.policy)
+    theirs = Workplace(at.db.database.session(), everyone[_address(name)], at.now, policies=at.policies)
     theirs.skill_tables = at.skill_tables
     if await theirs.roster.reports(theirs.caller):
         theirs.roles = {*theirs.roles, "manager"}

@@ -16,6 +16,7 @@ from bot.demo import example
 from bot.demo.mailbox import Mailbox
 from planner.models import tokens
 from tests.support.company import Live, ModelServer, Office
+from tests.support.countries import Countries
 
 hypothesis.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.load_profile("seeded")
@@ -155,6 +156,19 @@ def open_office(stack, tmp_path, mailbox, model):
 @pytest.fixture
 async def office(open_office):
     return await open_office()
+
+
+@pytest.fixture
+def open_countries(stack, tmp_path):
+    async def make(**options):
+        return await Countries.open(stack, tmp_path / uuid4().hex, **options)
+
+    return make
+
+
+@pytest.fixture
+async def countries(open_countries):
+    return await open_countries()
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable
 from datetime import date, datetime
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
     from skills.core.workplace import Workplace
     from skills.files import Changes, Sheet
 
-imports = typer.Typer(help="Import a CSV or xlsx file: a preview first, then all or nothing.", no_args_is_help=True)
+imports = typer.Typer(help="Import a file: a preview first, then all or nothing.", no_args_is_help=True)
 exports = typer.Typer(help="Write CSV to standard output.", no_args_is_help=True)
 
 
@@ -47,6 +48,10 @@ def import_people(
     admin: Annotated[list[str] | None, Option(metavar="EMAIL", help="Give this person the admin role.")] = None,
     region: Region = None,
     timezone: Annotated[str | None, Option(help="The time zone, such as Europe/London, where none is known.")] = None,
+    since: Annotated[
+        datetime | None, _date_option("--from", "The day from which changed terms hold. By default tomorrow.")
+    ] = None,
+    overwrite: Annotated[bool, Option("--overwrite", help="Let the file undo what HR changed in chat.")] = False,
     yes: Yes = False,
     full: Full = False,
     dates: Dates = None,
@@ -61,7 +66,29 @@ def import_people(
     from skills.files import import_people
 
     options = _reading_options(dates, column, ignore, worksheet) | {"hr": hr or (), "admin": admin or ()}
-    _run_import(import_people, file, encoding, yes, full, region=region, timezone=timezone, **options)
+    options |= {"region": region, "timezone": timezone, "since": _date_of(since), "overwrite": overwrite}
+    _run_import(import_people, partial(_read_source, file, encoding), yes, full, **options)
+
+
+@imports.command("policy")
+def import_policy(
+    file: Annotated[Path, Argument(metavar="FILE", help="A policy file, in TOML.")],
+    yes: Yes = False,
+    full: Full = False,
+) -> None:
+    """Replace the leave policies and rules. The preview says whose balances would change."""
+    from bot.cli.common import fail
+    from skills.core.policy.file import PolicyFile
+    from skills.core.policy.reading import BadPolicyFile, read_policy_file
+    from skills.files import import_policy
+
+    async def read() -> PolicyFile:
+        try:
+            return read_policy_file(file)
+        except BadPolicyFile as error:
+            fail(f"{error}\nNothing was imported.")
+
+    _run_import(import_policy, read, yes, full)
 
 
 @imports.command("leave")
@@ -80,7 +107,7 @@ def import_leave(
     from skills.files import import_leave
 
     options = _reading_options(dates, column, ignore, worksheet)
-    _run_import(import_leave, file, encoding, yes, full, skip_unknown=skip_unknown, **options)
+    _run_import(import_leave, partial(_read_source, file, encoding), yes, full, skip_unknown=skip_unknown, **options)
 
 
 @imports.command("holidays")
@@ -99,7 +126,7 @@ def import_holidays(
     from skills.files import import_holidays
 
     options = _reading_options(dates, column, ignore, worksheet)
-    _run_import(import_holidays, file, encoding, yes, full, region=region, **options)
+    _run_import(import_holidays, partial(_read_source, file, encoding), yes, full, region=region, **options)
 
 
 @imports.command("balances")
@@ -121,7 +148,15 @@ def import_balances(
     from skills.files import import_balances
 
     options = _reading_options(dates, column, ignore, worksheet)
-    _run_import(import_balances, file, encoding, yes, full, on=_date_of(on), skip_unknown=skip_unknown, **options)
+    _run_import(
+        import_balances,
+        partial(_read_source, file, encoding),
+        yes,
+        full,
+        on=_date_of(on),
+        skip_unknown=skip_unknown,
+        **options,
+    )
 
 
 @exports.command("leave")
@@ -130,32 +165,28 @@ def export_leave(
     end: Annotated[datetime | None, _date_option("--to", "The period's last day.")] = None,
     year: Annotated[int | None, Option(min=1901, max=2099, help="The leave year that starts in this year.")] = None,
 ) -> None:
-    """Bookings of every status. With a period, a last column has the days that fall inside it."""
+    """Bookings of every status. With a period, days_in_period has what falls inside it."""
     if year and (start or end):
         raise typer.BadParameter("give either --year, or --from and --to")
     if start and end and end < start:
         raise typer.BadParameter("--to is before --from")
     from skills.files import export_leave
 
-    def write(at: "Workplace") -> Awaitable[str]:
-        if year:
-            return export_leave(at, at.policy.month_start(year), at.policy.last_day(year))
-        return export_leave(at, _date_of(start), _date_of(end))
-
-    _run_export(write)
+    _run_export(lambda at: export_leave(at, _date_of(start), _date_of(end), year))
 
 
 @exports.command("balances")
 def export_balances(
     year: Annotated[int | None, Option(min=1901, max=2099, help="The leave year that starts in this year.")] = None,
     on: Annotated[datetime | None, _date_option("--on", "The day on which they stand. By default today.")] = None,
+    type: Annotated[str, Option("--type", metavar="NAME", help="A type that has a balance of its own.")] = "annual",
 ) -> None:
     """Each person's allowance, and the days carried in, taken, pending and left."""
     if on and not 1900 < on.year < 2100:
         raise typer.BadParameter("--on must be between 1901 and 2099")
     from skills.files import export_balances
 
-    _run_export(lambda at: export_balances(at, year, _date_of(on)))
+    _run_export(lambda at: export_balances(at, year, _date_of(on), type))
 
 
 def _date_of(moment: datetime | None) -> date | None:
@@ -178,8 +209,7 @@ def _reading_options(
 
 def _run_import(
     importer: Callable[..., Awaitable["Changes"]],
-    file: Path | None,
-    encoding: str,
+    read: Callable[[], Awaitable[object]],
     yes: bool,
     full: bool,
     **options: Any,
@@ -188,32 +218,31 @@ def _run_import(
     from bot.cli.common import agreed, fail, opened, run
     from bot.ops.place import has_database
     from skills.files import BadFile
-    from skills.leave.store import remember_policy
 
     closing_lines = []
 
-    async def attempt(sheet: "Sheet", commit: bool) -> "Changes":
+    async def attempt(source: object, commit: bool) -> "Changes":
         is_new = commit and not await has_database(settings.load())
         async with opened("create" if commit else "stand in") as app:
             if is_new:
                 closing_lines.append(_new_database_notice(app.settings))
             at = app.workplace()
             async with at.transaction(commit=commit):
-                await remember_policy(at)
-                return await importer(at, sheet, **options)
+                await app.workplaces.current.save(at)
+                return await importer(at, source, **options)
 
     async def main() -> None:
         try:
-            sheet = await _read_source(file, encoding)
-            changes = await attempt(sheet, commit=yes)
+            source = await read()
+            changes = await attempt(source, commit=yes)
             preview = changes.text(None) if full else changes.text()
             typer.echo(f"{preview}\n")
             if changes.empty:
-                typer.echo("Nothing to change.")
+                typer.echo("Nothing was changed." if changes.conflicts else "Nothing to change.")
             elif yes:
                 typer.echo("Imported.")
             elif agreed(yes, "Apply these changes?"):
-                applied = await attempt(sheet, commit=True)
+                applied = await attempt(source, commit=True)
                 typer.echo(f"Imported. {applied.summary}")
             else:
                 typer.echo("This was only a preview, and nothing was changed. Add --yes to apply it.")
@@ -255,13 +284,17 @@ def _new_database_notice(settings: "Settings") -> str:
 def _run_export(write: Callable[["Workplace"], Awaitable[str]]) -> None:
     from bot.cli.common import fail, opened, run
     from bot.ops.place import CHECK_THE_PLACE
+    from skills.files import BadFile
 
     async def main() -> None:
         async with opened() as app:
             at = app.workplace()
             if await at.roster.is_empty():
                 fail(f"The database here holds nobody, so there is nothing to export. {CHECK_THE_PLACE}")
-            csv = await write(at)
+            try:
+                csv = await write(at)
+            except BadFile as error:
+                fail(str(error))
             typer.echo(csv.encode(), nl=False)
 
     run(main())

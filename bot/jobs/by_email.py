@@ -1,4 +1,4 @@
-"""A message for someone who cannot be reached in chat goes to them by email, at most once."""
+"""The outbox's email: invitations, and messages for someone who cannot be reached in chat."""
 
 from datetime import datetime
 from email.headerregistry import Address
@@ -19,7 +19,7 @@ _NO_MAIL_SERVER_SECONDS = 300
 
 
 async def send_by_email(mail: Mail, message: Outgoing, to: Person, language: Language, now: datetime) -> None:
-    """Raises `Postponed` only if it certainly did not go."""
+    """At most once. Raises `Postponed` only if it certainly did not go."""
     email = _compose(mail, message.reply, to, language, now)
     message.channel = EMAIL
     await message.save_progress()
@@ -31,14 +31,32 @@ async def send_by_email(mail: Mail, message: Outgoing, to: Person, language: Lan
             raise Postponed(_NO_MAIL_SERVER_SECONDS) from None
 
 
-def _compose(mail: Mail, reply: Reply, to: Person, language: Language, now: datetime) -> EmailMessage:
+async def send_invitation(mail: Mail, reply: Reply, to: Person, language: Language, now: datetime) -> None:
+    """It is tried again after any doubt, since a calendar takes a second copy for the same event."""
+    assert reply.invitation
+    email = _addressed(mail, to, worded(reply.heading, language), now)
+    email.set_content(Reply(blocks=reply.blocks).in_language(language), cte="quoted-printable")
+    method = {"method": reply.invitation.method}
+    email.add_alternative(reply.invitation.text, subtype="calendar", params=method, cte="base64")
+    try:
+        await deliver(mail, email, [to.email])
+    except Failure:
+        raise Postponed(_NO_MAIL_SERVER_SECONDS) from None
+
+
+def _addressed(mail: Mail, to: Person, subject: str, now: datetime) -> EmailMessage:
     email = EmailMessage()
     email["From"] = Address("Deskhand", addr_spec=mail.address)
     email["To"] = to.email
-    email["Subject"] = worded(tr("A message from Deskhand"), language)
+    email["Subject"] = subject
     email["Date"] = format_datetime(now)
     email["Message-ID"] = make_msgid(domain=mail.address.rpartition("@")[2])
     email["Auto-Submitted"] = "auto-generated"
+    return email
+
+
+def _compose(mail: Mail, reply: Reply, to: Person, language: Language, now: datetime) -> EmailMessage:
+    email = _addressed(mail, to, worded(tr("A message from Deskhand"), language), now)
     footer = tr("You get this by email because Deskhand finds no chat account with your address.")
     if reply.buttons:
         footer = Text(footer, " ", tr("It cannot be answered by email. HR can decide it for you."))

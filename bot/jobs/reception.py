@@ -1,6 +1,7 @@
 """Takes in each chat's events: stores them as jobs, and says what can be shown at once."""
 
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import assert_never
@@ -12,6 +13,7 @@ from bot.runs import phrases
 from bot.runs.clock import Clock
 from bot.runs.records import MAIN
 from bot.runs.replies import Reply
+from bot.runs.workplaces import Workplaces
 from bot.surfaces.inbound import (
     ButtonPressed,
     CommandGiven,
@@ -24,8 +26,8 @@ from bot.surfaces.inbound import (
     MessageWritten,
 )
 from bot.surfaces.surface import FormErrors, Inbox
+from planner.signals import Interrupted
 from planner.text import Language, tr
-from skills.core.policy import Policy
 
 _LATEST = timedelta(hours=26)
 """A chat can resend a message for a day. A time further off than this is not believed."""
@@ -34,7 +36,7 @@ _LATEST = timedelta(hours=26)
 @dataclass(frozen=True)
 class Reception(Inbox):
     clock: Clock
-    policy: Policy
+    workplaces: Workplaces
     languages: Languages
 
     @property
@@ -46,7 +48,7 @@ class Reception(Inbox):
             case CommandGiven():
                 return await self._command(event)
             case ButtonPressed(action="form"):
-                return leave_form.form(self.policy)
+                return await self._leave_form()
             case FormSent():
                 return await self._form(event)
             case MessageWritten() | MessageEdited() | MessageDeleted():
@@ -73,9 +75,14 @@ class Reception(Inbox):
         if name in ("", "help"):
             return Reply.saying(phrases.help_text())
         if name == "book":
-            return leave_form.form(self.policy)
+            return await self._leave_form()
         await _store_in_order(f"command:{event.key}", self._arrival(event), MAIN)
         return Reply.saying(tr("I'll reply in your direct messages."))
+
+    async def _leave_form(self) -> Reply:
+        with suppress(Interrupted):  # The form can open while the database is away.
+            await self.workplaces.refresh()
+        return leave_form.form(self.workplaces.current.policies)
 
     async def _form(self, event: FormSent) -> FormErrors | None:
         errors = leave_form.errors(event.values)

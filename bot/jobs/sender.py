@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from bot.jobs.by_email import EMAIL, send_by_email
+from bot.jobs.by_email import EMAIL, send_by_email, send_invitation
 from bot.locales import Languages
 from bot.runs import records
 from bot.runs.outbox import LEASE, Address, Outbox
@@ -44,6 +44,10 @@ class Courier:
         person_id = message.row.person_id
         reader = await self.workplaces.roster().one(people.c.id == person_id) if person_id else None
         language = self.languages.of(reader)
+        if message.reply.invitation:
+            if reader and self.mail.url:
+                await send_invitation(self.mail, message.reply, reader, language, self.workplaces.clock.now())
+            return
         if not message.channel:
             await self._send_to_person(message, reader, language)
             return
@@ -53,6 +57,8 @@ class Courier:
             await self._tell_the_asker(message)
 
     async def _send_to_person(self, message: Outgoing, person: Person | None, language: Language) -> None:
+        if person and person.suspended:
+            raise Postponed(_NO_ACCOUNT_SECONDS)
         if person:
             for chat in self.chats:
                 account = await chat.account(person)

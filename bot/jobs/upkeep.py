@@ -38,6 +38,7 @@ class Upkeep:
     keep_text_days: int
 
     async def run(self) -> None:
+        await self.workplaces.refresh()
         at = self.workplaces.of_operator()
         for chat in self.chats:
             await chat.link_everyone()
@@ -57,6 +58,7 @@ class MorningPosts:
 
     async def post(self, due: MorningPostDue) -> None:
         """Who is out, on weekdays when someone is, and never in a channel shared with another company."""
+        await self.workplaces.refresh()
         at = self.workplaces.of_operator(due.timezone)
         team = await lookup.team(due.team, at) if due.team else None
         away = await self.planner.call("leave.who_is_out", {"people": team}, at)

@@ -22,7 +22,7 @@ from bot.runs.tables import outbox, replicas, runs
 from skills.core.storage.database import Database
 
 _ROWS_AT_ONCE = 1000
-_WRITTEN_BY_START_UP = ("policies", "replicas", "charges", "spending")
+_WRITTEN_BY_START_UP = ("policies", "policy_files", "replicas", "charges", "spending")
 """A database that has rows only in these tables is still empty."""
 
 

@@ -14,9 +14,9 @@ from planner.models.usage import Meter
 from planner.run import JournalEntry
 from planner.signals import Interrupted
 from skills import Person
-from skills.core.policy import Policy
+from skills.core.policy.policies import Policies
 from skills.core.storage.database import Session
-from skills.core.workplace import Workplace
+from skills.core.workplace import Follower, Workplace
 from skills.mcp import Servers
 
 current_meter: ContextVar[Meter | None] = ContextVar("meter", default=None)
@@ -30,14 +30,17 @@ class RunContext(Workplace):
         caller: Person,
         now: datetime,
         *,
-        policy: Policy,
+        policies: Policies,
+        followers: Sequence[Follower],
         meter: Meter,
         outbox: Outbox,
         asked: datetime | None = None,
         run_id: str | None = None,
         servers: Servers | None = None,
     ) -> None:
-        super().__init__(db, caller, now, policy=policy, asked=asked, meter=meter, postbox=outbox)
+        super().__init__(
+            db, caller, now, policies=policies, asked=asked, meter=meter, postbox=outbox, followers=followers
+        )
         self._outbox = outbox
         self._run_id = run_id
         self._servers = servers

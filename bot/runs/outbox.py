@@ -10,11 +10,11 @@ from uuid import uuid4
 
 import sqlalchemy as sa
 
-from bot.runs.replies import Button, ButtonAction, Buttons, Reply, paragraphs, reason_field
+from bot.runs.replies import Button, ButtonAction, Buttons, CalendarPart, Reply, paragraphs, reason_field
 from bot.runs.tables import choices, outbox
 from planner.execution.calls import digest
 from planner.values import word
-from skills.core.notices import Choice, Closing, Notice
+from skills.core.notices import Choice, Closing, Invitation, Notice
 from skills.core.storage.database import Database, Row, Session
 
 LEASE = 60
@@ -150,6 +150,8 @@ def _choice_id(choice: Choice) -> str:
 
 def _notice_row(notice: Notice) -> dict[str, Any]:
     id = uuid4().hex
+    if isinstance(notice, Invitation):
+        return _invitation_row(id, notice)
     topic = notice.topic
     blocks = paragraphs([word(notice.text).read_by(notice.to.counts_as)])
     if any(choice.note for choice in notice.choices):
@@ -158,6 +160,13 @@ def _notice_row(notice: Notice) -> dict[str, Any]:
         blocks.append(Buttons(buttons=[button_for(choice) for choice in notice.choices]))
         topic = topic or id
     return _row(id, Address(notice.to.id), Reply(blocks=blocks)) | {"topic": topic}
+
+
+def _invitation_row(id: str, invitation: Invitation) -> dict[str, Any]:
+    """It has a lane of its own, so that a mail server that is down holds up no direct message."""
+    calendar = CalendarPart(method=invitation.method, text=invitation.calendar)
+    reply = Reply(heading=invitation.subject, blocks=paragraphs([invitation.text]), invitation=calendar)
+    return _row(id, Address(invitation.to.id), reply) | {"topic": None, "lane": f"email:{invitation.to.id}"}
 
 
 def _row(id: str, to: Address, reply: Reply) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field, model_validator
 
 from planner.text import Language, Text, Wording, tr, worded
 from planner.text.language import spoken
-from skills.leave.filing import MAX_REASON
+from skills.leave.domain.rules import MAX_REASON
 
 ButtonAction = Literal["confirm", "cancel", "choice", "propose", "form"]
 """A `choice` makes its call at once, `propose` shows a card for it, and `form` opens a form."""
@@ -104,10 +104,18 @@ AnyBlock = Annotated[
 ]
 
 
+class CalendarPart(BaseModel):
+    method: str
+    text: str
+    """In iCalendar's format."""
+
+
 class Reply(BaseModel):
     heading: Wording = ""
     blocks: list[AnyBlock] = []
     footer: Wording = ""
+    invitation: CalendarPart | None = None
+    """With this it goes by email, and the heading is its subject."""
 
     @model_validator(mode="before")
     @classmethod
@@ -162,6 +170,7 @@ class Reply(BaseModel):
             heading=Text(self.heading).with_plain_pieces(change),
             blocks=[block.with_plain_pieces(change) for block in self.blocks],
             footer=Text(self.footer).with_plain_pieces(change),
+            invitation=self.invitation,
         )
 
 

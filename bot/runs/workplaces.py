@@ -1,6 +1,6 @@
 """Makes the workplace that each piece of work is handed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -9,14 +9,14 @@ import sqlalchemy as sa
 from bot.runs.clock import Clock
 from bot.runs.context import RunContext
 from bot.runs.outbox import Outbox
+from bot.runs.policies import CurrentPolicies
 from planner.models.usage import Meter
 from skills import Person
 from skills.core.people.roster import Roster
 from skills.core.people.tables import people
-from skills.core.policy import Policy
 from skills.core.settings import SkillTables
 from skills.core.storage.database import Database
-from skills.core.workplace import OPERATOR
+from skills.core.workplace import OPERATOR, Follower
 from skills.mcp import Servers
 
 
@@ -25,19 +25,24 @@ class Workplaces:
     database: Database
     outbox: Outbox
     clock: Clock
-    policy: Policy
+    current: CurrentPolicies
+    followers: Sequence[Follower]
     make_meter: Callable[[str | None, Person, datetime], Meter]
     """Takes the run's id, the caller and the time."""
     get_servers: Callable[[], Servers]
     """Called only for a run, so that other work loads no extension."""
     get_skill_tables: Callable[[], SkillTables]
 
+    async def refresh(self) -> None:
+        """Workplaces that are made after this have the policy file that was last imported."""
+        await self.current.refresh(self.database.session())
+
     def roster(self) -> Roster:
         return Roster(self.database.session(), self.clock.now())
 
     def of_operator(self, timezone: str | None = None) -> RunContext:
         """By default in the company's time zone."""
-        return self.of(OPERATOR.model_copy(update={"timezone": timezone or self.policy.timezone}))
+        return self.of(OPERATOR.model_copy(update={"timezone": timezone or self.current.policies.file.timezone}))
 
     def of(self, caller: Person) -> RunContext:
         """For work that is no run, and needs only the roles that the roster names."""
@@ -45,6 +50,7 @@ class Workplaces:
 
     async def for_run(self, caller: Person, run_id: str | None, asked: datetime | None = None) -> RunContext:
         """With all of the caller's roles."""
+        await self.refresh()
         at = self._make(caller, run_id, asked, self.get_servers())
         at.skill_tables = self.get_skill_tables()
         still_here = sa.or_(people.c.end_date.is_(None), people.c.end_date >= at.today)
@@ -61,7 +67,8 @@ class Workplaces:
             self.database.session(),
             caller,
             now,
-            policy=self.policy,
+            policies=self.current.policies,
+            followers=self.followers,
             meter=self.make_meter(run_id, caller, now),
             outbox=self.outbox,
             asked=asked,

@@ -1,7 +1,5 @@
 """Every setting, with its default."""
 
-import json
-import tomllib
 from datetime import time
 from decimal import Decimal
 from pathlib import Path
@@ -45,7 +43,9 @@ from bot.settings.kinds import (
 from bot.settings.variables import all_variables, secret_variables
 from planner import Options
 from planner.models.prices import Price
-from skills.core.policy import Policy, Timezone
+from skills.core.policy.file import PolicyFile
+from skills.core.policy.reading import BadPolicyFile, read_policy_file
+from skills.core.policy.values import Timezone
 from skills.mcp import McpServer
 from skills.mcp.file import read_servers, with_variables
 from skills.messaging.oauth import ClientCredentials
@@ -157,6 +157,7 @@ class Settings(BaseSettings):
     mail_outside_domains: Decoded[list[Domain]] = []
 
     policy_file: Path | None = None
+    scim_token: SecretStr | None = None
     modules: Decoded[list[str]] = []
     prompt_skills: Decoded[list[Path]] = []
     mcp_file: Path | None = None
@@ -233,13 +234,11 @@ class Settings(BaseSettings):
             )
         return None
 
-    def policy(self) -> Policy:
-        if not self.policy_file:
-            return Policy()
-        with reading_file("DESKHAND_POLICY_FILE", self.policy_file):
-            text = self.policy_file.expanduser().read_text(encoding="utf-8-sig")
-            parse = json.loads if self.policy_file.suffix == ".json" else tomllib.loads
-            return Policy.model_validate(parse(text))
+    def policy(self) -> PolicyFile | None:
+        try:
+            return read_policy_file(self.policy_file.expanduser()) if self.policy_file else None
+        except BadPolicyFile as error:
+            raise BadSetting(f"DESKHAND_POLICY_FILE: {error}") from None
 
     def servers(self) -> dict[str, McpServer]:
         if not self.mcp_file:

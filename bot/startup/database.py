@@ -11,9 +11,9 @@ from bot.settings import BadSetting
 from bot.startup import privileges
 from planner.redaction import without_secrets
 from planner.signals import Interrupted
+from skills.core.policy.store import policy_files
 from skills.core.storage import postgres
 from skills.core.storage.database import Database, run_sql
-from skills.leave.tables import policies
 
 POOL_PATIENCE = 10.0
 _SMALLEST_POOL = 3
@@ -32,7 +32,7 @@ async def require_usable(database: Database, has_tables: bool = True) -> None:
         if has_tables:
             db = database.session()
             async with db.transaction(commit=False):
-                for table in (replicas, outbox, policies):
+                for table in (replicas, outbox, policy_files):
                     await db.all(sa.select(table).where(sa.false()))
                 await db.upsert(replicas, [{"id": "trial", "beat": 0, "embedded_redis": False}])
 

@@ -7,7 +7,7 @@ from aiohttp import web
 from bot.locales import Languages
 from bot.runs.workplaces import Workplaces
 from planner.text import speaking
-from skills.leave import feed
+from skills.leave.calendars import feed
 
 
 @dataclass(frozen=True)
@@ -19,10 +19,11 @@ class CalendarFeeds:
         return [web.get("/calendar/{token}.ics", self._calendar)]
 
     async def _calendar(self, request: web.Request) -> web.Response:
-        owner = await feed.owner(self.workplaces.of_operator(), request.match_info["token"])
-        if not owner:
+        await self.workplaces.refresh()
+        found = await feed.subscription(self.workplaces.of_operator(), request.match_info["token"])
+        if not found:
             raise web.HTTPNotFound
-        with speaking(self.languages.of(owner)):
-            body = await feed.calendar(self.workplaces.of(owner))
+        with speaking(self.languages.of(found.owner)):
+            body = await feed.calendar(self.workplaces.of(found.owner), found.team)
         headers = {"Cache-Control": "private"}
         return web.Response(body=body, content_type="text/calendar", charset="utf-8", headers=headers)

@@ -5,6 +5,7 @@ from typing import Literal
 
 from planner import Ask, Text
 from skills.core.people.calendar import Calendar
+from skills.core.people.pattern import week_start
 from skills.core.people.person import Person
 from skills.core.workplace import Workplace
 from skills.dates import DayPart, Period, Reference, Unclear, Unreadable, describe, read
@@ -22,12 +23,20 @@ def read_period(
     prefer: Literal["future", "past", "nearest"] = "future",
     calendar: Calendar | None = None,
     person: Person | None = None,
+    takes_hours: bool = False,
 ) -> Period:
-    """Read dates as the caller means them. Working days are those of `person`, by default the caller."""
+    """Read dates as the caller means them. Working days and weeks are those of `person`, by default the caller."""
     days = calendar or Calendar()
     worker = person or at.caller
-    month_first = at.caller.region.partition("-")[0] in _MONTH_FIRST_COUNTRIES
-    reference = Reference(at.caller.day_at(at.asked), month_first, prefer, lambda day: not days.why_free(worker, day))
+    today = at.caller.day_at(at.asked)
+    reference = Reference(
+        today=today,
+        month_first=at.caller.terms_on(today).region.partition("-")[0] in _MONTH_FIRST_COUNTRIES,
+        prefer=prefer,
+        is_working=lambda day: days.regularly_worked(worker, day) is not None,
+        week_starts=week_start(worker.terms_on(today).work_days),
+        takes_hours=takes_hours,
+    )
     try:
         return read(when, reference)
     except Unreadable as unreadable:

@@ -28,6 +28,16 @@ class Notice:
     """What it is about, such as a request, so that a `Closing` can find it."""
 
 
+@dataclass(frozen=True, kw_only=True)
+class Invitation(Notice):
+    """It goes by email, for the person's own calendar."""
+
+    subject: str
+    method: Literal["REQUEST", "CANCEL"]
+    calendar: str
+    """In iCalendar's format."""
+
+
 @dataclass(frozen=True)
 class Closing:
     """Ends the earlier notices on a topic: its text takes the place of their buttons."""

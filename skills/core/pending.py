@@ -25,11 +25,15 @@ class Pending:
     def add(self, item: Event | Notice | Closing) -> None:
         self._happened.append(item)
 
+    @property
+    def events(self) -> list[Event]:
+        return [item for item in self._happened if isinstance(item, Event)]
+
     def discard(self) -> None:
         self._happened = []
 
     async def write(self, db: Session, actor: Person, now: datetime, postbox: Postbox | None) -> None:
-        rows = [_row(item, actor, now) for item in self._happened if isinstance(item, Event)]
+        rows = [_row(event, actor, now) for event in self.events]
         await db.many(events.insert(), rows)
         if postbox:
             await postbox.post(db, *self._messages())

@@ -1,6 +1,6 @@
 """What a skill is handed: the caller, the clock, the database and the roster."""
 
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from datetime import date, datetime
 from typing import Any, overload
@@ -12,12 +12,15 @@ from skills.core.notices import Choice, Notice
 from skills.core.pending import Pending, Postbox
 from skills.core.people.person import Person
 from skills.core.people.roster import Roster
-from skills.core.policy import Policy
+from skills.core.policy.policies import Policies
+from skills.core.policy.years import LeaveYears
 from skills.core.settings import Declared, SkillTables
 from skills.core.storage.database import Session
 
 OPERATOR = Person(name="The operator", email="", role="hr admin")
 """The caller of imports and of scheduled work."""
+Follower = Callable[["Workplace", Sequence[Event]], Awaitable[None]]
+"""It is given a transaction's events just before that commits, and may add to it."""
 
 
 class Workplace(Context):
@@ -27,10 +30,11 @@ class Workplace(Context):
         caller: Person,
         now: datetime,
         *,
-        policy: Policy | None = None,
+        policies: Policies | None = None,
         asked: datetime | None = None,
         meter: Meter | None = None,
         postbox: Postbox | None = None,
+        followers: Sequence[Follower] = (),
     ) -> None:
         super().__init__(meter)
         self.db = db
@@ -39,17 +43,21 @@ class Workplace(Context):
         self.now = now
         self.asked = asked or now
         """When the message was written. Its dates are read against this."""
-        self.policy = policy or Policy()
+        self.policies = policies or Policies()
         self.roster = Roster(db, now)
         self.roles = {"employee", *caller.role.split()}
         self.rehearsing = False
         self.skill_tables = SkillTables()
         self._postbox = postbox
+        self._followers = followers
         self._pending = Pending()
 
     @property
     def today(self) -> date:
         return self.caller.day_at(self.now)
+
+    def years(self, person: Person) -> LeaveYears:
+        return LeaveYears(self.policies, person)
 
     @overload
     def settings(self, table: type[Declared]) -> Declared: ...
@@ -62,7 +70,9 @@ class Workplace(Context):
     def describe(self) -> str:
         day = self.caller.day_at(self.asked)
         team = f", in {self.caller.team}" if self.caller.team else ""
-        return f"Today is {day:%A %Y-%m-%d}. The user is {self.caller}{team}. {self.policy.for_model}"
+        types = ", ".join(self.policies.types)
+        hours = " Hours of leave are dates too: '2 hours on 2030-05-06'." if self.policies.counts_hours else ""
+        return f"Today is {day:%A %Y-%m-%d}. The user is {self.caller}{team}. Leave types: {types}.{hours}"
 
     def emit(self, event: Event) -> None:
         """Store the event, and send the notices that follow from it, if and when the transaction commits."""
@@ -86,6 +96,8 @@ class Workplace(Context):
             try:
                 yield
                 if commit:
+                    for follower in self._followers:
+                        await follower(self, self._pending.events)
                     await self._pending.write(self.db, self.caller, self.now, self._postbox)
             finally:
                 self._pending.discard()

@@ -16,36 +16,36 @@ LAST = -1
 """As a place in a block: "the last Friday of April"."""
 
 
-def week(day: date) -> Point:
-    return _weeks(day, 1)
+def week(ref: Reference, day: date) -> Point:
+    return _weeks(ref, day, 1)
 
 
-def _weeks(day: date, count: int) -> Point:
+def _weeks(ref: Reference, day: date, count: int) -> Point:
     if count != int(count) or count < 1:
         raise Unclear(questions.first_and_last_days())
-    monday = monday_of(day)
-    return Point(first=monday, last=monday + (count * WEEK - DAY))
+    first = ref.start_of_week(day)
+    return Point(first=first, last=first + (count * WEEK - DAY))
 
 
 def shifted_week(ref: Reference, shift: int) -> Point:
-    return week(ref.today + shift * WEEK)
+    return week(ref, ref.today + shift * WEEK)
 
 
 def week_of(ref: Reference, point: Point) -> Point:
-    return week(_day_naming_week(ref, point))
+    return week(ref, _day_naming_week(ref, point))
 
 
 def week_starting(ref: Reference, point: Point) -> Point:
     day = _day_naming_week(ref, point)
-    if day.weekday() in (SUNDAY, MONDAY):
-        return week(day + DAY)
+    if day.weekday() in (SUNDAY, MONDAY, ref.week_starts):
+        return week(ref, day + DAY)
     written = tr("{day:d MMM}", day=day) if day.year == ref.today.year else tr("{day:d MMM y}", day=day)
     raise Unclear(
         tr(
             "{written} is a {weekday:EEEE}. Do you mean the week of {monday}, or {seven_days}?",
             written=written,
             weekday=day,
-            monday=ref.describe(monday_of(day)),
+            monday=ref.describe(ref.start_of_week(day)),
             seven_days=ref.describe(day, day + 6 * DAY),
         )
     )
@@ -53,7 +53,7 @@ def week_starting(ref: Reference, point: Point) -> Point:
 
 def _day_naming_week(ref: Reference, point: Point) -> date:
     if point.day:  # "The 8th" may be a day of this week that has already gone.
-        ref = replace(ref, today=monday_of(ref.today))
+        ref = replace(ref, today=ref.start_of_week(ref.today))
     return first_day(ref, point)
 
 
@@ -62,20 +62,20 @@ def numbered_week(ref: Reference, number: int, year: int | None = None) -> Point
         raise Unclear(tr("There is no week {number}. Which dates do you mean?", number=number))
     thursday = date.fromisocalendar(ref.today.year, min(number, 52), 4)
     year = year or likely_year(ref, thursday.month, thursday.day)
-    return week(date.fromisocalendar(year, number, 1))
+    return week(ref, date.fromisocalendar(year, number, 1))
 
 
 def nth_week(ref: Reference, place: int, block: Point) -> Point:
     """A week belongs to the month that holds most of its working days, and so its Wednesday."""
-    return week(nth_weekday(ref, place, WEDNESDAY, block))
+    return week(ref, nth_weekday(ref, place, WEDNESDAY, block))
 
 
 def first_weeks(ref: Reference, count: int, block: Point) -> Point:
-    return _weeks(nth_weekday(ref, 1, WEDNESDAY, block), count)
+    return _weeks(ref, nth_weekday(ref, 1, WEDNESDAY, block), count)
 
 
 def last_weeks(ref: Reference, count: int, block: Point) -> Point:
-    return _weeks(nth_weekday(ref, LAST, WEDNESDAY, block) - (count - 1) * WEEK, count)
+    return _weeks(ref, nth_weekday(ref, LAST, WEDNESDAY, block) - (count - 1) * WEEK, count)
 
 
 def weekday_in(weekday: int, week: Point) -> Point:

@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any, NoReturn
 
 from planner.text import Text, tr
-from skills.dates import blocks, lengths, lists, questions
+from skills.dates import blocks, hours, lengths, lists, questions
 from skills.dates.arithmetic import WEEK
 from skills.dates.lengths import Amount
 from skills.dates.parser import Builder, DateParser, Grammar, Rules, any_of, build, constant, same
@@ -44,6 +44,7 @@ _PHRASES: Rules = {
     "_on": any_of("on|for|in|during|over", "for? the? dates"),
     "_half": any_of("for? a|one? half -? a? day"),
     "_back": any_of("i'm|i'll? be? back _where? on|from?"),
+    "_daily": any_of("a|per|each|every day", "daily"),
     "_every": any_of("every|each", "all the?"),
     "_where": any_of("in", "in|at|to the? office|work|working"),
     "_except": any_of("except for|on?", "but not on?", "but", "apart from", "other than"),
@@ -61,8 +62,8 @@ _PHRASES: Rules = {
         "the WEEKDAY after that?": lambda _, weekday: Point(weekday=weekday, which="following"),
     },
     "POINTS": {
-        "this week and|_to next": lambda ref: [blocks.week(ref.today), blocks.shifted_week(ref, 1)],
-        "WEEK and the week|one after": lambda _, week: [week, blocks.week(week.first + WEEK)],
+        "this week and|_to next": lambda ref: [blocks.week(ref, ref.today), blocks.shifted_week(ref, 1)],
+        "WEEK and the week|one after": lambda ref, week: [week, blocks.week(ref, week.first + WEEK)],
         "PLACE and PLACE week of|in LONG": _two_weeks_of,
         "week DIGITS and DIGITS": lambda ref, *numbers: [blocks.numbered_week(ref, number) for number in numbers],
         "week DIGITS _to DIGITS": lambda ref, start, end: [
@@ -123,6 +124,10 @@ _PHRASES: Rules = {
         "DATES ,|-? _half ,|-? PART": lambda _, period, part: lists.in_halves(period, part),
         "DATES ,? HALVES only?": lambda _, period, part: lists.in_halves(period, part),
         "the? HALVES only? _leave? of? DATES": lambda _, part, period: lists.in_halves(period, part),
+        "for? HOURS _leave? _daily _leave? ,? DATES": hours.on_each_day,
+        "DATES ,|-? for? HOURS _daily": lambda ref, period, amount: hours.on_each_day(ref, amount, period),
+        "for? HOURS _leave? ,? DATES": hours.on_one_day,
+        "DATES ,|-? for? HOURS": lambda ref, period, amount: hours.on_one_day(ref, amount, period),
         "START": _ask(questions.last_day_too),
         "_half ,? PART?": _ask(lambda: tr("Which day is the half day, and is it the morning or the afternoon?")),
         "for|in? the? HALF": _ask(lambda: tr("Which day do you mean?")),

@@ -116,7 +116,7 @@ def _share_backwards(ref: Reference, points: list[Point]) -> list[Point]:
 
 def _completed(ref: Reference, earlier: list[Point], point: Point, later: Point) -> Point:
     if point.only_weekday and later.week and later.weekday is not None:
-        if (point.weekday or 0) <= later.weekday:
+        if on_or_after(later.week, point.weekday or 0) <= on_or_after(later.week, later.weekday):
             return replace(point, week=later.week)
         week_before = later.week - WEEK
         return replace(point, week=week_before) if week_before > ref.today else point

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, timedelta
+from decimal import Decimal
 from typing import Literal
 
 from planner.text import Text, tr
@@ -35,6 +36,8 @@ class Period:
 
     spans: tuple[Span, ...]
     loose: bool = False
+    hours: Decimal | None = None
+    """Only so many hours of each day. A phrase has these only if its `Reference` takes hours."""
 
     @property
     def start(self) -> date:
@@ -72,6 +75,12 @@ class Reference:
     month_first: bool = False
     prefer: Preference = "future"
     is_working: Callable[[date], bool] = _monday_to_friday
+    week_starts: int = 0
+    """The first weekday of the person's own week. Monday is 0."""
+    takes_hours: bool = False
+
+    def start_of_week(self, day: date) -> date:
+        return day - timedelta((day.weekday() - self.week_starts) % 7)
 
     def describe(self, first: date, last: date | None = None) -> Text:
         """A day or a range as a question shows it."""

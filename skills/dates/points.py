@@ -6,7 +6,7 @@ from datetime import date
 from typing import Literal
 
 from planner.text import Text, tr
-from skills.dates.arithmetic import DAY, WEEK, add_months, is_weekend, monday_of, month_as_date, month_end, on_or_after
+from skills.dates.arithmetic import DAY, WEEK, add_months, is_weekend, month_as_date, month_end, on_or_after
 from skills.dates.period import DayPart, Reference, Unclear
 
 LATE_FILING_DAYS = 31
@@ -213,29 +213,29 @@ def _likely_month(ref: Reference, point: Point, day: int) -> date:
 
 def _place_weekday(ref: Reference, point: Point, weekday: int, after: date | None) -> date:
     if point.week:
-        return point.week + weekday * DAY
+        return on_or_after(point.week, weekday)
     if point.which:
         return _place_qualified_weekday(ref, point.which, weekday, after)
     today = ref.today
     if after:
         following = on_or_after(after, weekday)
-        same_week = monday_of(following) == monday_of(after)
+        same_week = ref.start_of_week(following) == ref.start_of_week(after)
         over_weekend = following - after <= 4 * DAY and (ref.prefer != "past" or following <= today)
         if point.link == "to" or same_week or over_weekend:
             return following
-        if ref.prefer != "past" and monday_of(after) > today:
-            return monday_of(after) + weekday * DAY
+        if ref.prefer != "past" and ref.start_of_week(after) > today:
+            return on_or_after(ref.start_of_week(after), weekday)
     earliest = today - 6 * DAY if ref.prefer == "past" else today + DAY
     return on_or_after(earliest, weekday)
 
 
 def _place_qualified_weekday(ref: Reference, which: str, weekday: int, after: date | None) -> date:
     today = ref.today
-    this_week = monday_of(today) + weekday * DAY
+    this_week = on_or_after(ref.start_of_week(today), weekday)
     latest = on_or_after(today - WEEK, weekday)
     match which:
         case "following" if after:
-            return monday_of(after) + WEEK + weekday * DAY
+            return on_or_after(ref.start_of_week(after) + WEEK, weekday)
         case "next" | "following":
             return this_week + WEEK
         case "this" if ref.prefer == "past" and not is_weekend(today):

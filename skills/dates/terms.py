@@ -21,7 +21,7 @@ def _weekdays_from_now(ref: Reference, count: int, weekday: int) -> Point:
 
 
 def _weekday_in_amount(ref: Reference, weekday: int, amount: Amount) -> Point:
-    week = blocks.week(lengths.add_amount(ref, ref.today, amount))
+    week = blocks.week(ref, lengths.add_amount(ref, ref.today, amount))
     return blocks.weekday_in(weekday, week)
 
 
@@ -57,6 +57,15 @@ _NUMBERS: Rules = {
         "COUNT and a half day": lambda _, number: Amount(number + 0.5, "day"),
         "a day and a half": constant(Amount(1.5, "day")),
     },
+    "HOURS": {
+        "COUNT -? hour": same,
+        "a hour": constant(1),
+        "half a hour": constant(0.5),
+        "COUNT and a half hour": lambda _, number: number + 0.5,
+        "a hour and a half": constant(1.5),
+        "COUNT hour and? COUNT minute": lambda _, hours, minutes: hours + minutes / 60,
+        "COUNT minute": lambda _, minutes: minutes / 60,
+    },
     "STEP": {"AMOUNT": same, "the? day": constant(Amount(1, "day"))},
     "SIGN": {"after|following": constant(1), "before": constant(-1), "prior to": constant(-1)},
 }
@@ -73,7 +82,7 @@ _BLOCKS: Rules = {
         "the? week|cw|kw number|no|#? DIGITS OFYEAR?": blocks.numbered_week,
         "PLACE week of|in LONG": blocks.nth_week,
         "FEAST week": blocks.week_of,
-        "the week SIGN DAY": lambda ref, sign, day: blocks.week(first_day(ref, day) + sign * WEEK),
+        "the week SIGN DAY": lambda ref, sign, day: blocks.week(ref, first_day(ref, day) + sign * WEEK),
     },
     "WEEKEND": {
         "this? the? coming weekend": lambda ref: blocks.weekend(ref.today),
@@ -102,7 +111,7 @@ _BLOCKS: Rules = {
         "the? SHIFT quarter": blocks.shifted_quarter,
     },
     "CURRENT": {
-        "the? working? week": lambda ref: blocks.week(ref.today),
+        "the? working? week": lambda ref: blocks.week(ref, ref.today),
         "the? month": partial(blocks.shifted_month, shift=0),
         "the? year": lambda ref: blocks.whole_year(ref.today.year),
         "the? quarter": partial(blocks.shifted_quarter, shift=0),

@@ -18,7 +18,10 @@ _TOKEN = re.compile(
     <[@\#!][^<>\s]{1,80}> | https?://\S+ | [\w.+-]{1,64}@[\w.-]+ | \d\d?:\d\d  # mentions, links, addresses and times
     | (?P<ymd>\d{4}(?P<ymd_mark>[-/.])\d\d?(?P=ymd_mark)\d\d?)(?!\d)           # 2027-03-15
     | (?P<half>½|(?:1/2|0?\.5)(?=[ -]?day))                                   # 1/2 day
-    | (?P<decimal>\d\d?\.\d(?=\ ?(?:working\ )?(?:day|week|month|hour)))      # 1.5 days
+    | (?P<decimal>
+        \d\d?\.\d(?=\ ?(?:working\ )?(?:day|week|month))                      # 1.5 days
+        | \d\d?\.\d\d?(?=\ ?(?:hours?|hrs?|h)\b)                              # 1.25 hours
+      )
     | (?P<dotted>\d\d?\.\d\d?)\.(?=\ ?[-–])                                   # 15.3.-
     | (?P<numeric>
         \d\d?(?P<mark>[/.])\d\d?(?:(?P=mark)(?:\d{4}|\d\d))?                  # 15/3 and 15.3.27
@@ -45,6 +48,8 @@ _SPELLINGS = {
     "and": "& + n plus",
     ",": ";",
     "a": "an",
+    "minute": "minutes min mins",
+    "hour": "hours hr hrs h",
     "day": "days day's",
     "week": "weeks wk wks week's",
     "month": "months mth mths month's",
@@ -105,7 +110,7 @@ _WORDS_BY_KIND: dict[str, dict[str, Any]] = {
     "HALVES": {"mornings": "am", "afternoons": "pm"},
 }
 _KINDS_BY_LENGTH = {1: ("NUMBER", "DIGITS"), 2: ("NUMBER", "DIGITS", "YY"), 3: ("NUMBER",)}
-_COUNTED = {*_WORDS_BY_KIND["UNIT"], "working", "calendar", "hour", "hours", "hrs", "people", "others", "more", "%"}
+_COUNTED = {*_WORDS_BY_KIND["UNIT"], "working", "calendar", "hour", "minute", "people", "others", "more", "%"}
 
 
 def _kinds_by_word() -> dict[str, dict[str, Any]]:

@@ -6,6 +6,7 @@ from skills.files.changes import Changes
 from skills.files.exports import export_balances, export_leave
 from skills.files.holidays.importing import import_holidays
 from skills.files.people.importing import import_people
+from skills.files.policy import import_policy
 from skills.files.problems import BadFile
 from skills.files.sheets.sheet import Sheet, read_sheet
 
@@ -19,5 +20,6 @@ __all__ = [
     "import_holidays",
     "import_leave",
     "import_people",
+    "import_policy",
     "read_sheet",
 ]

@@ -48,6 +48,8 @@ class Changes:
     added: PreviewLines = field(default_factory=PreviewLines)
     changed: PreviewLines = field(default_factory=PreviewLines)
     leavers: PreviewLines = field(default_factory=PreviewLines)
+    conflicts: PreviewLines = field(default_factory=PreviewLines)
+    """What the file would undo of HR's changes in chat. These are not applied."""
     unchanged: int = 0
     skipped: PreviewLines = field(default_factory=PreviewLines)
     effects: list[str] = field(default_factory=list)
@@ -68,6 +70,8 @@ class Changes:
         if self.leavers:
             counts.append(tr("{n} leaving", n=len(self.leavers)))
         counts += [tr("{n} unchanged", n=self.unchanged), tr("{n} skipped", n=len(self.skipped))]
+        if self.conflicts:
+            counts.append(tr("{n} in conflict", n=len(self.conflicts)))
         return tr("{subject}: {counts}.", subject=self.subject, counts=Text(", ").join(counts))
 
     def text(self, most: int | None = SHOWN) -> Text:
@@ -79,6 +83,7 @@ class Changes:
             (tr("Added"), self.added),
             (tr("Changed"), self.changed),
             (tr("Leaving"), self.leavers),
+            (tr("Conflicts with what HR set in chat, which stays unless you add --overwrite"), self.conflicts),
             (tr("Skipped"), self.skipped),
             (tr("Effects on leave"), self.effects),
             (tr("Defaults and notes"), self.notes),

@@ -2,72 +2,151 @@
 
 import csv
 import io
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from decimal import Decimal
 
+from planner.text import listing, tr
 from skills.core.people.person import Person
-from skills.core.policy import Policy
+from skills.core.policy.policy import ANNUAL
 from skills.core.workplace import Workplace
 from skills.files.balances.columns import EXPORTED
 from skills.files.balances.standing import standing_on
+from skills.files.problems import BadFile
 from skills.files.sheets.grid import FORMULA, clean
 from skills.leave import store
 from skills.leave.domain.account import Account
-from skills.leave.domain.booking import Leave
+from skills.leave.domain.booking import LIVE, Leave, halves, overlapping
+from skills.leave.leaving import LAST_DAY
 from skills.leave.tables import bookings
 
 _BOOKING_HEADER = ["email", "type", "start", "end", "part", "status", "reason", "days"]
+_PAYROLL_HEADER = ["name", "employee_number", "region", "unit", "paid", "replaced_by", "status_before"]
 
 
-async def export_leave(at: Workplace, start: date | None = None, end: date | None = None) -> str:
-    """Every booking that touches the period, whole. With a period, `days_in_period` has the days inside it."""
-    first = start or date.min
-    last = end or date.max
-    leaves = await store.select(at, bookings.c.end >= first, bookings.c.start <= last)
-    emails = {person.id: person.email for person in await at.roster.where(leavers=True)}
-    if not start and not end:
-        return write_csv(_BOOKING_HEADER, (_booking_row(emails[leave.person_id], leave) for leave in leaves))
-    rows = ([*_booking_row(emails[leave.person_id], leave), leave.days(first, last)] for leave in leaves)
-    return write_csv([*_BOOKING_HEADER, "days_in_period"], rows)
+async def export_leave(
+    at: Workplace, start: date | None = None, end: date | None = None, year: int | None = None
+) -> str:
+    """Every booking that touches the period, whole. With a period, `days_in_period` has what lies inside it.
+
+    A `year` is each person's own leave year.
+    """
+    persons = {person.id: person for person in await at.roster.where(leavers=True)}
+    periods = {}
+    for person in persons.values():
+        years = at.years(person)
+        periods[person.id] = (
+            (years.first_day(year), years.last_day(year)) if year else (start or date.min, end or date.max)
+        )
+    first = min((first for first, _ in periods.values()), default=date.min)
+    last = max((last for _, last in periods.values()), default=date.max)
+    leaves = await store.select(at, bookings.c.end >= first, bookings.c.start <= last, bookings.c.claimed.is_(None))
+    has_period = bool(start or end or year)
+    displacers = _displacers(leaves)
+
+    def rows() -> Iterator[list[object]]:
+        for leave in leaves:
+            theirs = periods[leave.person_id]
+            if leave.start <= theirs[1] and leave.end >= theirs[0]:
+                yield _booking_row(at, persons[leave.person_id], leave, theirs if has_period else None, displacers)
+
+    return write_csv([*_BOOKING_HEADER, *(["days_in_period"] if has_period else []), *_PAYROLL_HEADER], rows())
 
 
-def _booking_row(email: str, leave: Leave) -> list[object]:
-    return [email, leave.type, leave.start, leave.end, leave.part, leave.status, leave.reason, leave.days()]
+def _displacers(leaves: Sequence[Leave]) -> dict[str, list[Leave]]:
+    """The bookings that stand in the place of others, by their request."""
+    requests = {leave.displaced_by for leave in leaves}
+    found = defaultdict(list)
+    for leave in leaves:
+        if leave.request in requests and leave.status in LIVE:
+            found[leave.request].append(leave)
+    return found
 
 
-async def export_balances(at: Workplace, year: int | None = None, on: date | None = None) -> str:
-    """Everyone employed in a leave year, as they stand on a date: by default today, or that year's day nearest it."""
-    policy = at.policy
+def _booking_row(
+    at: Workplace, person: Person, leave: Leave, period: tuple[date, date] | None, displacers: dict[str, list[Leave]]
+) -> list[object]:
+    policy = at.policies.of(person, leave.start)
+    measure = leave.measure if leave.hours else policy.measure
+    replaced_by = _replaced_by(leave, displacers)
+    return [
+        person.email,
+        leave.type,
+        leave.start,
+        leave.end,
+        leave.part,
+        leave.status,
+        leave.reason,
+        measure.amount(leave.days()),
+        *([measure.amount(leave.days(*period))] if period else []),
+        person.name,
+        person.employee_number,
+        person.terms_on(leave.start).region,
+        measure.unit,
+        "yes" if policy.is_paid(leave.type) else "no",
+        replaced_by,
+        leave.displaced_from if replaced_by else None,
+    ]
+
+
+def _replaced_by(leave: Leave, displacers: dict[str, list[Leave]]) -> str | None:
+    """The type of the booking that took its place, or "last day"."""
+    if leave.displaced_by in (None, LAST_DAY):
+        return leave.displaced_by
+    standing = overlapping(displacers.get(str(leave.displaced_by), ()), halves([leave]))
+    return standing[0].type if standing else None
+
+
+async def export_balances(at: Workplace, year: int | None = None, on: date | None = None, type: str = ANNUAL) -> str:
+    """Everyone employed in a leave year, as they stand on a date: by default today, or that year's day nearest it.
+
+    A balance other than annual leave has a `type` column too, and only the people whose policy has it.
+    """
+    balance = _balance_named(at, type)
     on = on or at.today
-    year = year or policy.year_of(on)
-    first = policy.month_start(year)
-    last = policy.last_day(year)
-    day = min(max(on, first), last)
-    persons = [person for person in await at.roster.where(leavers=True) if _is_employed_between(person, first, last)]
-    accounts = await store.accounts(at, persons, first)
-    return write_csv(EXPORTED, (_balance_row(account, policy, day) for account in accounts.values()))
+    days = {}
+    for person in await at.roster.where(leavers=True):
+        years = at.years(person)
+        theirs = year or years.year_of(on)
+        day = years.nearest_in(theirs, on)
+        is_employed = person.is_employed_between(years.first_day(theirs), years.last_day(theirs))
+        if is_employed and balance in years.policy_on(day).balances:
+            days[person] = day
+    accounts = await store.accounts(at, days, min(days.values(), default=on))
+    extra = [] if balance == ANNUAL else [balance]
+    rows = ([*_balance_row(accounts[person.id], day, balance), *extra] for person, day in days.items())
+    return write_csv([*EXPORTED, *(["type"] if extra else [])], rows)
 
 
-def _is_employed_between(person: Person, first: date, last: date) -> bool:
-    return (person.start_date or first) <= last and (person.end_date or last) >= first
+def _balance_named(at: Workplace, text: str) -> str:
+    known = dict.fromkeys(balance for policy in at.policies.file.policies.values() for balance in policy.balances)
+    name = at.policies.type_named(text)
+    if name is None or name not in known:
+        raise BadFile(tr('--type "{value}": only {types} has a balance.', value=text[:40], types=listing(known, "or")))
+    return name
 
 
-def _balance_row(account: Account, policy: Policy, day: date) -> list[object]:
+def _balance_row(account: Account, day: date, balance: str) -> list[object]:
     person = account.person
-    statement = account.statement(policy.year_of(day), day)
+    year = account.years.year_of(day)
+    statement = account.statement(year, day, balance)
+    figures = [
+        statement.allowance,
+        statement.carried,
+        statement.taken,
+        statement.pending,
+        account.sick_days(year),
+        statement.left,
+    ]
     return [
         person.email,
         person.name,
         person.team,
         day,
-        statement.allowance,
-        statement.carried,
-        statement.taken,
-        statement.pending,
-        statement.sick,
-        statement.left,
-        standing_on(account, policy, day).balance,
+        *map(statement.measure.amount, figures),
+        standing_on(account, day, balance).balance,
+        statement.measure.unit,
     ]
 
 
@@ -84,5 +163,5 @@ def _as_cell(value: object) -> str:
         text = clean(value)
         return f"'{text}" if FORMULA.match(text) else text
     if isinstance(value, Decimal):
-        return f"{value.normalize() + 0:f}"  # Adding 0 turns -0 into 0.
+        return f"{value:f}"
     return "" if value is None else str(value)

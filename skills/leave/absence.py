@@ -14,10 +14,10 @@ from skills.core.people.tables import people
 from skills.core.workplace import Workplace
 from skills.dates import Period
 from skills.leave import store
-from skills.leave.domain.booking import Half, Leave, each_day, halves
+from skills.leave.domain.booking import Half, Leave, each_day, halves, overlapping
 from skills.leave.results import Away
 from skills.leave.tables import bookings
-from skills.leave.wording import away_on, public_type
+from skills.leave.wording import amount_of, away_on, dates_of, public_type
 
 _NEAR = timedelta(7)
 _FAR = timedelta(400)
@@ -26,7 +26,7 @@ _FAR = timedelta(400)
 async def absences(at: Workplace, period: Period, persons: Collection[Person] | None = None) -> list[Away]:
     """Approved leave that touches the period. Bookings that run on are one absence, to hide a change of type."""
     if persons is None:
-        persons = await _people_away(at, period)
+        persons = await _people_booked(at, period)
     calendar = await Calendar.load(at.db, persons)
     wanted = halves(period.spans)
     # Most absences end within days of the period. Only the others need more of that person's bookings.
@@ -48,9 +48,9 @@ async def absences(at: Workplace, period: Period, persons: Collection[Person] | 
     return sorted(found, key=lambda away: (away.start, away.person.name))
 
 
-async def _people_away(at: Workplace, period: Period) -> list[Person]:
+async def _people_booked(at: Workplace, period: Period, *conditions: sa.ColumnElement[bool]) -> list[Person]:
     ids = sa.select(bookings.c.person_id).where(
-        bookings.c.status == "approved", bookings.c.end >= period.start, bookings.c.start <= period.end
+        bookings.c.status == "approved", bookings.c.end >= period.start, bookings.c.start <= period.end, *conditions
     )
     return await at.roster.where(people.c.id.in_(ids))
 
@@ -59,14 +59,44 @@ def _absences_of(
     at: Workplace, calendar: Calendar, person: Person, leaves: Sequence[Leave], wanted: set[Half]
 ) -> list[Away]:
     """Join the bookings that have no work between them, and keep the stretches that touch the wanted days."""
+    absent = [leave for leave in leaves if not at.policies.is_working(leave.type)]
+    for_hours = [_for_hours(at, person, leave) for leave in overlapping(absent, wanted) if leave.hours]
     stretches: list[list[Leave]] = []
-    for leave in leaves:
+    for leave in absent:
+        if leave.hours:
+            continue
         first_half: Half = (leave.start, "pm" if leave.part == "pm" else "am")
         if stretches and _back_at_work(calendar, person, stretches[-1][-1]) >= first_half:
             stretches[-1].append(leave)
         else:
             stretches.append([leave])
-    return [_absence(at, calendar, person, stretch) for stretch in stretches if halves(stretch) & wanted]
+    whole = [_absence(at, calendar, person, stretch) for stretch in stretches if halves(stretch) & wanted]
+    return sorted([*whole, *for_hours], key=lambda away: away.start)
+
+
+def _for_hours(at: Workplace, person: Person, leave: Leave) -> Away:
+    details = tr("away for {hours} on {day}", hours=amount_of([leave]), day=dates_of(at, [leave]))
+    return Away(person=person, start=leave.start, end=leave.end, back=leave.end, leaves=[leave], details=details)
+
+
+async def working_from_home(
+    at: Workplace, period: Period, persons: Collection[Person] | None = None
+) -> list[tuple[Person, list[Leave]]]:
+    """Who does in the period, by name, with those days of their bookings."""
+    types = [type for type in at.policies.types if at.policies.is_working(type)]
+    if not types:
+        return []
+    if persons is None:
+        persons = await _people_booked(at, period, bookings.c.type.in_(types))
+    wanted = halves(period.spans)
+    booked = await store.leaves_of(at, persons, period.start, period.end, ["approved"])
+    found = []
+    for person in sorted(persons, key=lambda person: person.name):
+        theirs = [leave for leave in booked[person.id] if leave.type in types]
+        within = [piece for leave in theirs for piece in leave.over(halves([leave]) & wanted)]
+        if within:
+            found.append((person, within))
+    return found
 
 
 def _works_between(calendar: Calendar, person: Person, start: date, before: date) -> bool:
@@ -75,20 +105,21 @@ def _works_between(calendar: Calendar, person: Person, start: date, before: date
 
 def _back_at_work(calendar: Calendar, person: Person, leave: Leave) -> Half:
     """The first working half day after the leave."""
-    if leave.part == "am":
+    if leave.part == "am" and calendar.worked(person, leave.end) in ("full", "pm"):
         return leave.end, "pm"
     day_after = leave.end + timedelta(1)
     working_days = (day for day in each_day(day_after, day_after + _FAR) if calendar.works(person, day))
-    return next(working_days, day_after), "am"
+    back = next(working_days, day_after)
+    return back, "pm" if calendar.worked(person, back) == "pm" else "am"
 
 
 def _absence(at: Workplace, calendar: Calendar, person: Person, leaves: Sequence[Leave]) -> Away:
     types = {public_type(at, leave.type) for leave in leaves}
     away = away_on(_first_to_last(at, leaves), types.pop() if len(types) == 1 else None)
-    back, half = _back_at_work(calendar, person, leaves[-1])
+    back, _ = _back_at_work(calendar, person, leaves[-1])
     if person.end_date and back > person.end_date:
         details = away
-    elif half == "pm":
+    elif back == leaves[-1].end:
         details = tr("{away}, back that afternoon", away=away)
     else:
         details = tr("{away}, back {day}", away=away, day=describe_days(at, back))

@@ -6,18 +6,18 @@ from typing import Annotated
 from planner import HIDDEN, PRIVATE, Ask, Results
 from planner.text import lines, tr
 from skills.core.arguments.types import ME, When, Who
-from skills.core.days import read_period
 from skills.core.people.calendar import Calendar
 from skills.core.people.person import Person
 from skills.core.workplace import Workplace
 from skills.dates import Period, Span
 from skills.leave import cancelling, deciding, filing
 from skills.leave.approvers import check_files_for, lock_with_approvers
-from skills.leave.domain.booking import Leave, total
+from skills.leave.domain.booking import Leave, total, working_halves
+from skills.leave.drafting import Wish, read_leave_period, type_named
 from skills.leave.refusals import checked_reason
 from skills.leave.report import report
 from skills.leave.results import Booking
-from skills.leave.wording import dates_of, day_count
+from skills.leave.wording import amount_of, dates_of
 
 Reason = Annotated[str | None, PRIVATE]
 
@@ -28,21 +28,25 @@ async def request(
     """Book time off (leave, vacation, PTO, unpaid) or record sickness, for one person or a whole team."""
     check_files_for(at, people)
     approvers, persons = await lock_with_approvers(at, people)
-    type = filing.type_named(at, type)
+    type = type_named(at, type)
     calendar = await Calendar.load(at.db, people)
     # "3 working days" depends on a person's calendar, so the dates are read once for each calendar.
     by_calendar = {person.calendar: person for person in people}
-    periods = {key: _read_leave_period(at, when, type, calendar, person) for key, person in by_calendar.items()}
-    wishes = [filing.Wish(person, periods[person.calendar], type, reason) for person in people]
+    periods = {key: read_leave_period(at, when, type, calendar, person) for key, person in by_calendar.items()}
+    wishes = [Wish(person, periods[person.calendar], type, reason) for person in people]
     booked = await filing.book(approvers, calendar, wishes)
     return report(approvers, persons, booked.leaves, booked.notes)
 
 
-async def cancel(at: Workplace, when: When | None = None, person: Who = ME) -> list[Booking]:
+async def cancel(
+    at: Workplace, when: When | None = None, person: Who = ME, type: Annotated[str | None, PRIVATE] = None
+) -> list[Booking]:
     """Cancel or withdraw booked leave."""
     check_files_for(at, person)
     approvers, persons = await lock_with_approvers(at, person)
-    cancelled = await cancelling.cancel(approvers, persons, when)
+    # A booking may be of a type that the policy has since dropped.
+    wanted = (at.policies.type_named(type) or type) if type else None
+    cancelled = await cancelling.cancel(approvers, persons, when, lambda leave: wanted in (None, leave.type))
     return report(approvers, persons, cancelled.leaves, cancelled.notes, reasons=False)
 
 
@@ -73,12 +77,11 @@ async def decide(
 ) -> list[Booking]:
     """Approve or reject someone's pending leave request."""
     approvers, persons = await lock_with_approvers(at, person)
-    deciding.check_decides_for(approvers, person)
     reason = checked_reason(at, reason)
     if request:
-        waiting = await deciding.waiting_in_request(at, person[0], request)
+        waiting = await deciding.waiting_in_request(approvers, person[0], request, approve)
     else:
-        waiting = await deciding.waiting_on_dates(at, person, when)
+        waiting = await deciding.waiting_on_dates(approvers, person, when, approve)
     if approve:
         decided = await deciding.approve(approvers, persons, waiting, reason)
     else:
@@ -86,21 +89,17 @@ async def decide(
     return report(approvers, persons, decided.leaves, decided.notes)
 
 
-def _read_leave_period(at: Workplace, when: str, type: str, calendar: Calendar, person: Person) -> Period:
-    return read_period(at, when, "past" if at.policy.kind(type).sickness else "future", calendar, person)
-
-
-def _wish_to_move(at: Workplace, calendar: Calendar, person: Person, old: Sequence[Leave], to: str) -> filing.Wish:
+def _wish_to_move(at: Workplace, calendar: Calendar, person: Person, old: Sequence[Leave], to: str) -> Wish:
     if len({leave.type for leave in old}) > 1:
         raise Ask(tr("{dates} are separate bookings. Which one should I move?", dates=dates_of(at, old)))
-    type = filing.type_named(at, old[0].type)
-    period = _read_leave_period(at, to, type, calendar, person)
-    if period.start == period.end and period.spans[0].part == "full":
+    type = type_named(at, old[0].type)
+    period = read_leave_period(at, to, type, calendar, person)
+    if period.start == period.end and period.spans[0].part == "full" and not period.hours:
         if total(old) > 1:
             dates = dates_of(at, old)
-            days = day_count(total(old))
+            days = amount_of(old)
             raise Ask(tr("{dates} is {days}. What are the new first and last days?", dates=dates, days=days))
-        # A half day that is moved to "Tuesday" stays a half day.
-        part = old[0].part if len(old) == 1 else "full"
-        period = Period((Span(period.start, period.end, part),))
-    return filing.Wish(person, period, type, old[0].reason)
+        if len(old) == 1:  # A half day that is moved to "Tuesday" stays a half day, and two hours stay two hours.
+            period = Period((Span(period.start, period.end, old[0].part),), hours=old[0].hours)
+    had = working_halves(leave for leave in old if period.hours or not leave.hours)
+    return Wish(person, period, type, old[0].reason, given_up=had)

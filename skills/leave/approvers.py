@@ -9,9 +9,12 @@ import sqlalchemy as sa
 from planner import Ask, Refuse
 from planner.text import listing, tr
 from skills.core.people.person import HR, Person
+from skills.core.people.tables import people
+from skills.core.policy.rule import MANAGER, MANAGERS_MANAGER
 from skills.core.workplace import Workplace
-from skills.leave import store, tables
+from skills.leave import store
 from skills.leave.domain.booking import Leave, halves
+from skills.leave.tables import delegations
 
 _ANY_TIME_ZONE = timedelta(2)
 """An approver's today is never further than this from the caller's."""
@@ -21,8 +24,10 @@ _ANY_TIME_ZONE = timedelta(2)
 class Approvers:
     at: Workplace
     known: Mapping[int, Person]
-    """HR, and everyone above them or above the people concerned, by id."""
+    """HR, those whom a rule names, and everyone above HR or above the people concerned, by id."""
     hr: Collection[Person]
+    named: Mapping[str, Person]
+    """Those whom a rule names, by address."""
     delegates: Mapping[int, Person]
     """Today's delegate, by the id of the approver who named them."""
     away: Collection[int]
@@ -30,64 +35,80 @@ class Approvers:
     @classmethod
     async def load(cls, at: Workplace, persons: Collection[Person]) -> "Approvers":
         hr = await at.roster.hr()
-        known = await _with_managers(at, hr, persons)
+        named = await _named_by_rules(at)
+        known = await _with_managers(at, [*hr, *named.values()], persons)
         delegates = await _current_delegates(at, known)
         candidates = [*known.values(), *delegates.values()]
         leaves = await store.leaves_of(
             at, candidates, at.today - _ANY_TIME_ZONE, at.today + _ANY_TIME_ZONE, ["approved"]
         )
         away = {person.id for person in candidates if _is_away(at, person, leaves[person.id])}
-        return cls(at, known, hr, delegates, away)
+        return cls(at, known, hr, named, delegates, away)
 
-    def _chain(self, person: Person) -> list[Person]:
-        """Their managers upwards, then HR. Never the person, and nobody who has left."""
+    def _chain(self, person: Person, step: str) -> list[Person]:
+        """Those who can take a step, best first. Never the person, and nobody who has lost access."""
+        managers = self._available(person, self._managers_of(person))
+        if step == MANAGER:
+            chain = [*managers, *self.hr]
+        elif step == MANAGERS_MANAGER:
+            chain = [*managers[1:], *self.hr, *managers[:1]]
+        elif step in self.named:
+            chain = [self.named[step], *self.hr, *managers]
+        else:  # HR, who also stand for an address that nobody has.
+            chain = self._available(person, self.hr) or managers
+        return self._available(person, chain)
+
+    def _available(self, person: Person, approvers: Collection[Person]) -> list[Person]:
+        return [approver for approver in approvers if approver.id != person.id and approver.has_access(self.at.now)]
+
+    def _managers_of(self, person: Person) -> list[Person]:
+        """Upwards."""
         managers: dict[int, Person] = {}
-        manager = self._manager_of(person)
-        while manager and manager.id not in managers:
-            managers[manager.id] = manager
-            manager = self._manager_of(manager)
-        chain = [*managers.values(), *self.hr]
-        return [approver for approver in chain if approver.id != person.id and not approver.has_left(self.at.now)]
+        while person.manager_id and person.manager_id in self.known and person.manager_id not in managers:
+            person = self.known[person.manager_id]
+            managers[person.id] = person
+        return list(managers.values())
 
-    def _manager_of(self, person: Person) -> Person | None:
-        return self.known.get(person.manager_id) if person.manager_id else None
-
-    def usual(self, person: Person) -> Person | None:
+    def usual(self, person: Person, step: str = MANAGER) -> Person | None:
         """Their own approver, whether or not that one is there today."""
-        return next(iter(self._chain(person)), None)
+        return next(iter(self._chain(person, step)), None)
 
-    def _in_line(self, person: Person) -> list[Person]:
+    def _in_line(self, person: Person, step: str) -> list[Person]:
         """Who could be asked, in order. An approver's delegate comes before them."""
         in_line = []
-        for approver in self._chain(person):
+        for approver in self._chain(person, step):
             delegate = self.delegates.get(approver.id)
             if delegate and delegate.id != person.id:
                 in_line.append(delegate)
             in_line.append(approver)
         return in_line
 
-    def acting(self, person: Person) -> Person | None:
+    def acting(self, person: Person, step: str = MANAGER) -> Person | None:
         """Who is asked today: the first in line who is not away and can be reached in chat."""
-        present = [candidate for candidate in self._in_line(person) if candidate.id not in self.away]
-        candidates = [*present, *self._chain(person)]
+        present = [candidate for candidate in self._in_line(person, step) if candidate.id not in self.away]
+        candidates = [*present, *self._chain(person, step)]
         reachable = [candidate for candidate in candidates if candidate.chat_id]
         return next(iter(reachable or candidates), None)
 
-    def out_of_reach(self, person: Person) -> Person | None:
+    def out_of_reach(self, person: Person, step: str) -> Person | None:
         """Their own approver, if the request goes to someone else because that one has no chat account."""
-        usual = self.usual(person)
-        acting = self.acting(person)
+        usual = self.usual(person, step)
+        acting = self.acting(person, step)
         if usual and not usual.chat_id and acting and acting.chat_id:
             return usual
         return None
 
-    def is_asked(self, approver: Person, person: Person) -> bool:
-        """Whether the person's requests wait for this approver."""
-        return any(asked and asked.id == approver.id for asked in (self.usual(person), self.acting(person)))
+    def is_asked(self, approver: Person, person: Person, step: str = MANAGER) -> bool:
+        """Whether the person's requests wait for this approver at that step. Anyone in HR can take HR's."""
+        if step == HR and approver.is_hr and approver.id != person.id:
+            return True
+        return any(asked and asked.id == approver.id for asked in (self.usual(person, step), self.acting(person, step)))
 
-    def may_decide(self, approver: Person, person: Person) -> bool:
-        """HR may decide anyone's request but their own."""
-        return self.is_asked(approver, person) or (approver.is_hr and approver.id != person.id)
+    def may_decide(self, approver: Person, person: Person, leave: Leave, approve: bool = True) -> bool:
+        """HR may decide anyone's request but their own, though not approve out of turn where a rule sets the steps."""
+        if self.is_asked(approver, person, leave.step):
+            return True
+        return approver.is_hr and approver.id != person.id and not (approve and leave.steps)
 
     def readers(self, *persons: Person) -> set[str]:
         """Those who may see the details of all these people's leave."""
@@ -103,10 +124,16 @@ class Approvers:
         return bool(self.at.caller.counts_as & self.readers(person))
 
 
-async def _with_managers(at: Workplace, hr: Collection[Person], persons: Collection[Person]) -> dict[int, Person]:
-    """HR, and the managers of HR and of these people, at any height."""
-    known = {person.id: person for person in hr}
-    level = [*persons, *hr]
+async def _named_by_rules(at: Workplace) -> dict[str, Person]:
+    addresses = {step for rule in at.policies.file.rules for step in rule.approvers if "@" in step}
+    found = await at.roster.where(people.c.email.in_(addresses)) if addresses else []
+    return {person.email: person for person in found}
+
+
+async def _with_managers(at: Workplace, others: Collection[Person], persons: Collection[Person]) -> dict[int, Person]:
+    """The other approvers, and their managers and those of these people, at any height."""
+    known = {person.id: person for person in others}
+    level = [*persons, *others]
     while level:
         managers = await at.roster.by_id({person.manager_id for person in level} - known.keys())
         known |= managers
@@ -115,25 +142,28 @@ async def _with_managers(at: Workplace, hr: Collection[Person], persons: Collect
 
 
 async def _current_delegates(at: Workplace, approvers: Mapping[int, Person]) -> dict[int, Person]:
-    rows = await at.db.all(sa.select(tables.delegates).where(tables.delegates.c.person_id.in_(approvers)))
+    rows = await at.db.all(sa.select(delegations).where(delegations.c.person_id.in_(approvers)))
     current = [row for row in rows if row.start <= approvers[row.person_id].day_at(at.now) <= row.end]
     stand_ins = await at.roster.by_id(row.delegate_id for row in current)
     return {row.person_id: stand_ins[row.delegate_id] for row in current}
 
 
 def _is_away(at: Workplace, person: Person, leaves: Sequence[Leave]) -> bool:
-    """Whether they have left, have yet to start, or are on leave for the whole of their today."""
+    """Whether they are not with the company, are suspended, or are on leave for the whole of their today."""
     today = person.day_at(at.now)
-    if person.has_left(at.now) or (person.start_date and today < person.start_date):
+    if person.suspended or not person.is_employed_on(today):
         return True
-    return {(today, "am"), (today, "pm")} <= halves(leaves)
+    absences = [leave for leave in leaves if not leave.hours and not at.policies.is_working(leave.type)]
+    return {(today, "am"), (today, "pm")} <= halves(absences)
 
 
 async def lock_with_approvers(at: Workplace, persons: Sequence[Person]) -> tuple[Approvers, dict[int, Person]]:
     """Lock the people whose leave is about to change. Gives their approvers, and the people by id."""
     if not persons:
         raise Ask(tr("That leaves nobody. Who is it for?"))
-    await at.roster.lock(persons)
+    # Two of a team must not each take its last free place.
+    needs_cover = any(rule.most_away for rule in at.policies.file.rules)
+    await at.roster.lock(persons, with_teams=needs_cover)
     return await Approvers.load(at, persons), {person.id: person for person in persons}
 
 

@@ -10,13 +10,18 @@ from planner.text import lines, listing, tr
 from skills.core.notices import Choice, Notice
 from skills.core.people.person import Person
 from skills.core.people.tables import people
+from skills.core.policy.policy import ANNUAL
 from skills.core.workplace import Workplace
 from skills.leave import store
+from skills.leave.cover import load_cover
 from skills.leave.domain.account import Account
 from skills.leave.domain.booking import Leave, halves, overlapping
-from skills.leave.domain.refunds import refunded_days, refunds
+from skills.leave.domain.company_rules import Cover, breaches
+from skills.leave.domain.displacement import refunded_days, refunds
 from skills.leave.events import LeaveEvent
-from skills.leave.wording import dates_of, day_count, with_reason
+from skills.leave.refusals import describe_breaches
+from skills.leave.report import describe_decision
+from skills.leave.wording import dates_of, with_reason
 
 _MOST_NAMED = 8
 
@@ -81,6 +86,8 @@ class Briefing:
     at: Workplace
     accounts: Mapping[int, Account]
     colleagues_away: Sequence[tuple[Person, Sequence[Leave]]]
+    cover: Cover
+    decisions: Mapping[str, Sequence[store.Decision]]
 
     @classmethod
     async def load(cls, at: Workplace, persons: Mapping[int, Person], leaves: Sequence[Leave]) -> "Briefing":
@@ -90,28 +97,37 @@ class Briefing:
         accounts = await store.accounts(at, askers, first)
         colleagues = await at.roster.where(people.c.manager_id.in_({person.manager_id for person in askers}))
         away = await store.leaves_of(at, colleagues, first, last, ["approved"])
-        return cls(at, accounts, [(colleague, away[colleague.id]) for colleague in colleagues if away[colleague.id]])
+        colleagues_away = [(colleague, away[colleague.id]) for colleague in colleagues if away[colleague.id]]
+        cover = await load_cover(at, askers, first, last)
+        decisions = await store.decisions_on(at, [leave for leave in leaves if leave.steps])
+        return cls(at, accounts, colleagues_away, cover, decisions)
 
     def background(self, person: Person, request: Sequence[Leave]) -> list[Text]:
-        """What the request would give back, the balance of each year that it touches, and who else is away."""
-        policy = self.at.policy
-        background = []
-        refund = refunded_days(refunds(policy, request, self.accounts[person.id].leaves))
+        """Who has agreed, the rules that it breaks, what it would give back, the balance, and who else is away."""
+        policies = self.at.policies
+        first = request[0]
+        account = self.accounts[person.id]
+        background = [describe_decision(self.at, decision) for decision in self.decisions.get(first.request, ())]
+        broken = breaches(policies, person, request, first.filed_on or self.at.today, self.cover)
+        if broken:
+            background.append(tr("Warning: it breaks a rule: {rules}.", rules=describe_breaches(self.at, broken)))
+        refund = refunded_days(refunds(policies, request, account.leaves))
         if refund:
-            days = day_count(refund)
+            days = first.measure.describe(refund)
             background.append(tr("It falls in booked leave, so approving it gives back {days}.", days=days))
-        years = {policy.year_of(day) for leave in request for day in (leave.start, leave.end)}
-        background += [self._balance(person, year) for year in sorted(years)]
-        background.append(self._also_away(person, request))
+        balance = account.balance_of(first) or ANNUAL
+        years = {account.years.year_of(day) for leave in request for day in (leave.start, leave.end)}
+        background += [self._balance(account, year, balance) for year in sorted(years)]
+        if not first.claimed:
+            background.append(self._also_away(person, request))
         return background
 
-    def _balance(self, person: Person, year: int) -> Text:
-        left = self.accounts[person.id].statement(year, person.day_at(self.at.now)).left
-        return tr(
-            "Balance for {year}: {days} left, counting pending requests.",
-            year=self.at.policy.year_name(year),
-            days=day_count(left),
-        )
+    def _balance(self, account: Account, year: int, balance: str) -> Text:
+        statement = account.statement(year, account.person.day_at(self.at.now), balance)
+        values = {"year": account.years.name(year), "days": statement.measure.describe(statement.left)}
+        if balance == ANNUAL:
+            return tr("Balance for {year}: {days} left, counting pending requests.", **values)
+        return tr("Balance of {type} leave for {year}: {days} left, counting pending requests.", type=balance, **values)
 
     def _also_away(self, person: Person, request: Sequence[Leave]) -> Text:
         wanted = halves(request)
@@ -119,7 +135,7 @@ class Briefing:
         for colleague, leaves in self.colleagues_away:
             if colleague.manager_id != person.manager_id or colleague.id == person.id:
                 continue
-            clashes = overlapping(leaves, wanted)
+            clashes = [leave for leave in overlapping(leaves, wanted) if not self.at.policies.is_working(leave.type)]
             if clashes:
                 others.append(Text(colleague.name, " (", dates_of(self.at, clashes), ")"))
         if not others:

@@ -1,6 +1,6 @@
 """Cancelling leave: check which days may go, write that, and announce it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 
@@ -9,10 +9,10 @@ from planner.text import tr
 from skills.core.people.person import Person
 from skills.core.workplace import Workplace
 from skills.dates import Period
-from skills.leave import matching, notices, sickness, store
+from skills.leave import displacing, matching, notices, store
 from skills.leave.approvers import Approvers
 from skills.leave.domain.booking import Cut, Leave, by_request, halves, overlapping, spans_of
-from skills.leave.domain.violations import AlreadyBegun, NothingBooked, NoWorkingDayBooked, PersonViolation
+from skills.leave.domain.violations import AlreadyBegun, InShutdown, NothingBooked, NoWorkingDayBooked, PersonViolation
 from skills.leave.events import LeaveCancelled
 from skills.leave.refusals import Skip, explain, skipped_lines
 from skills.leave.report import Changed
@@ -28,15 +28,20 @@ class _CheckedCuts:
     skips: list[Skip] = field(default_factory=list)
 
 
-async def cancel(approvers: Approvers, persons: Mapping[int, Person], when: str | None) -> Changed:
+async def cancel(
+    approvers: Approvers,
+    persons: Mapping[int, Person],
+    when: str | None,
+    is_meant: Callable[[Leave], bool] = lambda leave: not leave.claimed,
+) -> Changed:
     """Exact dates cancel just those days of a booking. A month, or no dates, cancels all that is still to come."""
     at = approvers.at
-    checked = await _check(at, list(persons.values()), when)
+    checked = await _check(at, list(persons.values()), when, is_meant)
     if not checked.cuts:
         reasons = [explain(at, person.name, violation) for person, violation in checked.skips[:_MOST_EXPLAINED]]
         raise Refuse(tr("I can't change that: {why}.", why=Text("; ").join(reasons)))
     cancelled = await withdraw(approvers, persons, checked.cuts)
-    restored_notes = await sickness.restore(approvers, persons, cancelled)
+    restored_notes = await displacing.restore(approvers, persons, cancelled)
     return Changed(cancelled, [*checked.kept_notes, *restored_notes, *skipped_lines(approvers, checked.skips)])
 
 
@@ -51,10 +56,13 @@ async def withdraw(approvers: Approvers, persons: Mapping[int, Person], cuts: Se
     return cancelled
 
 
-async def _check(at: Workplace, persons: Sequence[Person], when: str | None) -> _CheckedCuts:
+async def _check(
+    at: Workplace, persons: Sequence[Person], when: str | None, is_meant: Callable[[Leave], bool]
+) -> _CheckedCuts:
     periods = matching.possible_periods(at, when)
     earliest = min([at.today, *(period.start for period in periods)])
-    leaves = await store.leaves_of(at, persons, earliest - timedelta(1))
+    booked = await store.leaves_of(at, persons, earliest - timedelta(1), with_claims=True)
+    leaves = {person.id: list(filter(is_meant, booked[person.id])) for person in persons}
     period = matching.likeliest_period(periods, leaves)
     checked = _CheckedCuts()
     for person in persons:
@@ -64,7 +72,7 @@ async def _check(at: Workplace, persons: Sequence[Person], when: str | None) -> 
             checked.skips.append(Skip(person, _why_none_allowed(wanted, period)))
             continue
         checked.cuts += allowed
-        kept = [piece for leave, cut in allowed for piece in leave.over(halves([leave]) - cut)]
+        kept = [piece for leave, cut in allowed if not leave.hours for piece in leave.over(halves([leave]) - cut)]
         if kept:
             checked.kept_notes.append(tr("{person} keeps {dates}.", person=person, dates=dates_of(at, kept)))
     return checked
@@ -95,6 +103,9 @@ def _allowed_cuts(at: Workplace, person: Person, wanted: Sequence[Cut]) -> list[
 def _why_none_allowed(wanted: Sequence[Cut], period: Period | None) -> PersonViolation:
     if not wanted:
         return NothingBooked(period)
+    compulsory = [leave for leave, _ in wanted if leave.compulsory]
+    if compulsory:
+        return InShutdown(spans_of(compulsory))
     if any(cut & leave.working_halves for leave, cut in wanted):
         return AlreadyBegun(spans_of(leave for leave, _ in wanted))
     return NoWorkingDayBooked(period)
@@ -105,7 +116,9 @@ def _first_changeable_day(at: Workplace, person: Person, leave: Leave) -> date:
     filed_by_caller_today = leave.filed_by == at.caller.id and leave.filed_on == at.today
     if at.caller.is_hr or leave.status == "pending" or filed_by_caller_today:
         return date.min
+    if leave.compulsory:
+        return date.max
     now = person.local(at.now)
-    if leave.part == "pm" and now.hour < 12:
+    if at.policies.is_working(leave.type) or (leave.part == "pm" and now.hour < 12):
         return now.date()
     return now.date() + timedelta(1)

@@ -1,4 +1,4 @@
-"""What can happen to bookings, requests and the policy, with the audit entry and the notices that follow."""
+"""What can happen to bookings and requests, with the audit entry and the notices that follow."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from skills.core.events import Event
 from skills.core.notices import Closing, Notice
 from skills.core.people.person import Person
 from skills.leave.domain.booking import Leave, total
-from skills.leave.wording import day_count, sentences, with_reason
+from skills.leave.wording import amount_of, sentences, with_reason
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ def _booking_facts(leave: Leave) -> dict[str, Any]:
         "start": leave.start.isoformat(),
         "end": leave.end.isoformat(),
         "part": leave.part,
-        "days": float(leave.days()),
+        "days": float(leave.claimed or leave.days()),
     }
 
 
@@ -46,7 +46,7 @@ class RequestEvent(LeaveEvent):
 
 @dataclass(frozen=True)
 class LeaveRequested(RequestEvent):
-    """It waits for an approver, whom `ApproverAsked` tells."""
+    """It waits for an approver, whom `ApproverAsked` tells. It may be a claim."""
 
     kind: ClassVar[str] = "leave.requested"
     approver: Person | None
@@ -69,6 +69,7 @@ class LeaveApprovedAtOnce(RequestEvent):
     approver: Person | None
     refund: Text | None
     """What it gave back, if it is sickness."""
+    is_working: bool = False
 
     def audit_entry(self) -> Text:
         return tr("Booked {leave}, approved", leave=self.summary)
@@ -79,7 +80,11 @@ class LeaveApprovedAtOnce(RequestEvent):
             booked = tr("{actor} booked you {leave}.", actor=self.actor, leave=self.summary)
             yield Notice(self.person, with_reason(sentences(booked, self.refund), reason))
         if self.approver and self.approver.id != self.actor.id:
-            news = tr("{person} has {leave}. It needs no approval from you.", person=self.person, leave=self.summary)
+            values = {"person": self.person, "leave": self.summary}
+            if self.is_working:
+                news = tr("{person} is {leave}.", **values)
+            else:
+                news = tr("{person} has {leave}. It needs no approval from you.", **values)
             yield Notice(self.approver, with_reason(sentences(news, self.refund), reason))
 
 
@@ -98,6 +103,25 @@ class LeaveApproved(RequestEvent):
         yield Notice(self.person, with_reason(sentences(news, self.refund), self.reason))
         # A former approver may hold the notice too, so the closing does not give the reason.
         yield Closing(self.leaves[0].request, tr("Approved by {actor}.", actor=self.actor))
+
+
+@dataclass(frozen=True)
+class StepApproved(RequestEvent):
+    """One of several approvers has agreed, and the request goes on to the next."""
+
+    kind: ClassVar[str] = "request.passed_on"
+    reason: str | None
+    next_approver: Person | None
+
+    def audit_entry(self) -> Text:
+        entry = tr("Approved {leave}, which goes on to {approver}", leave=self.summary, approver=self.next_approver)
+        return with_reason(entry, self.reason)
+
+    def notices(self) -> Iterator[Notice | Closing]:
+        values = {"actor": self.actor, "leave": self.summary, "approver": self.next_approver}
+        news = tr("{actor} agreed to your {leave}. It now waits for {approver}.", **values)
+        yield Notice(self.person, with_reason(news, self.reason))
+        yield Closing(self.leaves[0].request, tr("Approved by {actor}. It now waits for {approver}.", **values))
 
 
 @dataclass(frozen=True)
@@ -134,7 +158,7 @@ class LeaveCancelled(RequestEvent):
 
 @dataclass(frozen=True)
 class LeaveCancelledAfterLastDay(LeaveEvent):
-    """An import has given the person a last day. Nobody is told."""
+    """The notice of their last day tells of it."""
 
     kind: ClassVar[str] = "leave.cancelled"
     dates: Text
@@ -156,8 +180,32 @@ class LeaveRefunded(LeaveEvent):
 
 
 @dataclass(frozen=True)
+class BalanceExceeded(Event):
+    """Sickness has been recorded past its balance."""
+
+    kind: ClassVar[str] = "balance.exceeded"
+    person: Person
+    type: str
+    year: int
+    year_name: str
+    over: Text
+    hr: Sequence[Person]
+
+    def facts(self) -> Mapping[str, Any]:
+        return {"type": self.type, "year": self.year}
+
+    def audit_entry(self) -> Text:
+        values = {"person": self.person, "over": self.over, "type": self.type, "year": self.year_name}
+        return tr("{person} is {over} over their balance of {type} leave for {year}", **values)
+
+    def notices(self) -> Iterator[Notice]:
+        for colleague in self.hr:
+            yield Notice(colleague, tr("{news}. It has been recorded all the same.", news=self.audit_entry()))
+
+
+@dataclass(frozen=True)
 class LeaveRestored(LeaveEvent):
-    """The sickness that took the place of these bookings is gone, so they stand again."""
+    """What took the place of these bookings is gone, so they stand again."""
 
     kind: ClassVar[str] = "leave.restored"
     summary: Text
@@ -178,7 +226,7 @@ class LeaveRestored(LeaveEvent):
 
 @dataclass(frozen=True)
 class LeaveNotRestored(LeaveEvent):
-    """The sickness that took the place of these bookings is gone, but their days have been spent since."""
+    """What took the place of these bookings is gone, but their days have been spent since."""
 
     kind: ClassVar[str] = "leave.not_restored"
     summary: Text
@@ -208,8 +256,8 @@ class LeaveRecounted(LeaveEvent):
         return tr(
             "{dates} counts as {days} in place of {days_before}",
             dates=self.dates,
-            days=day_count(total(self.leaves)),
-            days_before=day_count(self.before.days()),
+            days=amount_of(self.leaves),
+            days_before=amount_of([self.before]),
         )
 
     def facts(self) -> Mapping[str, Any]:
@@ -238,16 +286,26 @@ class RequestClosed(Event):
 
 
 @dataclass(frozen=True)
-class PolicyChanged(Event):
-    kind: ClassVar[str] = "policy.changed"
-    year: int
-    year_name: str
-    settings: Sequence[str]
-    """Those that changed, as the policy file names them."""
+class RequestMoved(Event):
+    """It has gone to another approver, and the one who had it can no longer decide it."""
+
+    kind: ClassVar[str] = "request.moved"
+    person: Person
+    request: str
+    dates: Text
+    former: Person | None
+    approver: Person
 
     def facts(self) -> Mapping[str, Any]:
-        return {"year": self.year, "settings": list(self.settings)}
+        return {"request": self.request, "approver_id": self.approver.id}
 
-    def audit_entry(self) -> Text:
-        settings = ", ".join(self.settings)
-        return tr("Policy changed for {year} and later: {settings}", year=self.year_name, settings=settings)
+    def notices(self) -> Iterator[Notice | Closing]:
+        yield Closing(self.request, tr("It has gone to {approver} to decide.", approver=self.approver))
+        if self.former:
+            news = tr(
+                "{person}'s request for {dates} has gone to {approver}, so it no longer waits for you.",
+                person=self.person,
+                dates=self.dates,
+                approver=self.approver,
+            )
+            yield Notice(self.former, news)

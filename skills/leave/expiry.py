@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from datetime import date
 from decimal import Decimal
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import sqlalchemy as sa
 
@@ -13,11 +14,11 @@ from skills.core.days import describe_days
 from skills.core.events import Event
 from skills.core.notices import Notice
 from skills.core.people.person import Person
-from skills.core.people.tables import people
+from skills.core.policy.measure import Measure
+from skills.core.policy.policy import ANNUAL
 from skills.core.workplace import Workplace
 from skills.leave import store
 from skills.leave.tables import warnings
-from skills.leave.wording import day_count
 
 
 @dataclass(frozen=True)
@@ -25,34 +26,62 @@ class CarryOverExpiring(Event):
     kind: ClassVar[str] = "balance.expiring"
     person: Person
     year: int
+    balance: str
     days: Decimal
+    measure: Measure
     last_day: Text
 
     def facts(self) -> Mapping[str, Any]:
-        return {"year": self.year, "days": float(self.days)}
+        return {"year": self.year, "type": self.balance, "days": float(self.days)}
 
     def notices(self) -> Iterator[Notice]:
+        days = self.measure.describe(self.days)
+        if self.balance != ANNUAL:
+            days = tr("{days} of {type} leave", days=days, type=self.balance)
         warning = tr(
-            "{days} carried over from last year will expire unless taken by {day}.",
-            days=day_count(self.days),
-            day=self.last_day,
+            "{days} carried over from last year will expire unless taken by {day}.", days=days, day=self.last_day
         )
         yield Notice(self.person, warning)
 
 
 async def warn_of_expiry(at: Workplace) -> None:
-    """Each person is told once a year."""
-    year = at.policy.year_of(at.today)
-    expiry = at.policy.expiry(year)
-    if not expiry or not 0 <= (expiry - at.today).days <= at.policy.carry_over.warn_days:
+    """Each person is told once a year of each balance."""
+    policies = at.policies.file.policies.values()
+    if not any(policy.carry_over_of(balance).expires for policy in policies for balance in policy.balances):
         return
-    already_warned = sa.select(warnings.c.person_id).where(warnings.c.year == year)
-    persons = await at.roster.where(people.c.id.not_in(already_warned))
-    accounts = await store.accounts(at, persons, at.today)
+    recent = sa.select(warnings.c.person_id, warnings.c.year, warnings.c.balance).where(
+        warnings.c.year >= at.today.year - 1
+    )
+    already_warned = {tuple(row) for row in await at.db.all(recent)}
+    due = [
+        soon
+        for person in await at.roster.where()
+        for soon in _expiring_soon(at, person)
+        if (person.id, soon.year, soon.balance) not in already_warned
+    ]
+    accounts = await store.accounts(at, [soon.person for soon in due], at.today)
     warned = []
-    for account in accounts.values():
-        days = account.statement(year, at.today).expiring
-        if days:
-            at.emit(CarryOverExpiring(account.person, year, days, describe_days(at, expiry)))
-            warned.append({"person_id": account.person.id, "year": year})
+    for person, year, balance, expiry in due:
+        statement = accounts[person.id].statement(year, at.today, balance)
+        if statement.expiring:
+            last_day = describe_days(at, expiry)
+            at.emit(CarryOverExpiring(person, year, balance, statement.expiring, statement.measure, last_day))
+            warned.append({"person_id": person.id, "year": year, "balance": balance})
     await at.db.many(warnings.insert(), warned)
+
+
+class _Expiry(NamedTuple):
+    person: Person
+    year: int
+    balance: str
+    last_day: date
+
+
+def _expiring_soon(at: Workplace, person: Person) -> Iterator[_Expiry]:
+    years = at.years(person)
+    year = years.year_of(at.today)
+    policy = years.policy_on(at.today)
+    for balance in policy.balances:
+        expiry = years.expiry(year, balance)
+        if expiry and 0 <= (expiry - at.today).days <= policy.carry_over_of(balance).warn_days:
+            yield _Expiry(person, year, balance, expiry)

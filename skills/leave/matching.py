@@ -23,12 +23,12 @@ def possible_periods(at: Workplace, when: str | None) -> list[Period]:
     periods = []
     for prefer in ("future", "nearest", "past"):
         try:
-            period = read_period(at, when, prefer)
+            period = read_period(at, when, prefer, takes_hours=at.policies.counts_hours)
         except Ask:
             continue
         if prefer != "past" or period.end >= at.today - _JUST_GONE:
             periods.append(period)
-    return list(dict.fromkeys(periods)) or [read_period(at, when)]
+    return list(dict.fromkeys(periods)) or [read_period(at, when, takes_hours=at.policies.counts_hours)]
 
 
 def likeliest_period(periods: Sequence[Period], leaves: Mapping[int, Sequence[Leave]]) -> Period | None:
@@ -43,6 +43,8 @@ def likeliest_period(periods: Sequence[Period], leaves: Mapping[int, Sequence[Le
 def bookings_meant(at: Workplace, person: Person, leaves: Sequence[Leave], period: Period | None) -> list[Leave]:
     """The bookings of one request. Several are a question, unless the dates name them from first day to last."""
     found = overlapping(leaves, halves(period.spans)) if period else list(leaves)
+    if period and period.hours:
+        found = [leave for leave in found if leave.hours == period.hours]
     requests = by_request(found)
     if len(requests) <= 1 or _names_all(period, found):
         return found

@@ -11,12 +11,12 @@ from skills.leave import store
 from skills.leave.approvers import Approvers
 from skills.leave.asking import ApproverAsked, AskingOccasion, Briefing, choices
 from skills.leave.domain.booking import Leave, by_request, with_status
-from skills.leave.events import RequestClosed
+from skills.leave.events import RequestClosed, RequestMoved
 from skills.leave.expiry import warn_of_expiry
 from skills.leave.tables import bookings
 from skills.leave.wording import dates_of, summary
 
-__all__ = ["ask", "choices", "close", "follow_up", "renew", "warn_of_expiry"]
+__all__ = ["ask", "choices", "follow_up", "renew", "warn_of_expiry"]
 
 _WORKING_HOURS = range(9, 18)
 
@@ -35,7 +35,7 @@ async def ask(
     asked = []
     for request in by_request(leaves):
         person = persons[request[0].person_id]
-        approver = approvers.acting(person)
+        approver = approvers.acting(person, request[0].step)
         if not approver:
             continue
         event = ApproverAsked(
@@ -54,21 +54,10 @@ async def ask(
 
 
 def _newly_passed_over(approvers: Approvers, person: Person, leave: Leave) -> Person | None:
-    usual = approvers.out_of_reach(person)
+    usual = approvers.out_of_reach(person, leave.step)
     if usual and leave.asked_id in (None, usual.id):
         return usual
     return None
-
-
-async def close(at: Workplace, persons: Collection[Person], leaves: Sequence[Leave], outcome: str) -> None:
-    """Take the buttons off the notices of those of these requests that no longer wait."""
-    if not leaves:
-        return
-    still_waiting = {leave.request for leave in await _pending_of(at, persons)}
-    by_id = {person.id: person for person in persons}
-    for request, person in _owners(by_id, leaves).items():
-        if request not in still_waiting:
-            at.emit(RequestClosed(person, request, outcome))
 
 
 async def renew(approvers: Approvers, persons: Mapping[int, Person], changed: Sequence[Leave], outcome: str) -> None:
@@ -95,17 +84,34 @@ async def follow_up(at: Workplace, remind: bool = False) -> None:
     overdue = []
     for leave in waiting:
         person = persons.get(leave.person_id)
-        approver = approvers.acting(person) if person else None
-        if not approver:
+        approver = approvers.acting(person, leave.step) if person else None
+        if not person or not approver:
             continue
         if approver.id != leave.asked_id:
             moved.append(leave)
-        elif remind and _is_overdue(at, leave) and _is_at_work(at, calendar, approver):
+        elif remind and _is_overdue(at, person, leave) and _is_at_work(at, calendar, approver):
             overdue.append(leave)
+    await _take_from_former_approvers(approvers, persons, moved)
     await ask(approvers, persons, moved)
     for request, owner in _owners(persons, overdue).items():
         at.emit(RequestClosed(owner, request, tr("Still waiting: see the reminder.")))
     await ask(approvers, persons, overdue, AskingOccasion.REMINDER)
+
+
+async def _take_from_former_approvers(
+    approvers: Approvers, persons: Mapping[int, Person], moved: Sequence[Leave]
+) -> None:
+    """An approver who is only away for now keeps their buttons."""
+    at = approvers.at
+    formers = await at.roster.by_id(leave.asked_id for leave in moved)
+    for request in by_request(moved):
+        first = request[0]
+        person = persons[first.person_id]
+        former = formers.get(first.asked_id or 0)
+        approver = approvers.acting(person, first.step)
+        if former and approver and not approvers.is_asked(former, person, first.step):
+            told = former if former.has_access(at.now) and former.id != at.caller.id else None
+            at.emit(RequestMoved(person, first.request, dates_of(at, request), told, approver))
 
 
 def _owners(persons: Mapping[int, Person], leaves: Sequence[Leave]) -> dict[str, Person]:
@@ -114,12 +120,13 @@ def _owners(persons: Mapping[int, Person], leaves: Sequence[Leave]) -> dict[str,
 
 
 async def _pending_of(at: Workplace, persons: Collection[Person]) -> list[Leave]:
-    pending = await store.leaves_of(at, persons, statuses=["pending"])
+    pending = await store.leaves_of(at, persons, statuses=["pending"], with_claims=True)
     return [leave for theirs in pending.values() for leave in theirs]
 
 
-def _is_overdue(at: Workplace, leave: Leave) -> bool:
-    return leave.asked_on is not None and leave.asked_on <= at.today - timedelta(at.policy.remind_after_days)
+def _is_overdue(at: Workplace, person: Person, leave: Leave) -> bool:
+    patience = timedelta(at.policies.of(person, at.today).remind_after_days)
+    return leave.asked_on is not None and leave.asked_on <= at.today - patience
 
 
 def _is_at_work(at: Workplace, calendar: Calendar, person: Person) -> bool:

@@ -10,12 +10,14 @@ from skills.core.arguments.types import ME, When, Who
 from skills.core.days import describe_days, read_period
 from skills.core.people.calendar import Calendar
 from skills.core.people.person import Person
+from skills.core.policy.policy import ANNUAL
 from skills.core.workplace import Workplace
 from skills.dates import Period, Span
-from skills.leave import filing, store, tables
-from skills.leave.absence import absences
+from skills.leave import store, tables
+from skills.leave.absence import absences, working_from_home
 from skills.leave.approvers import Approvers
 from skills.leave.domain.booking import Leave, halves, overlapping, total
+from skills.leave.drafting import Wish, draft, read_leave_period
 from skills.leave.refusals import check_period
 from skills.leave.report import report
 from skills.leave.results import Away, Booking, Cost, Holiday
@@ -39,10 +41,11 @@ async def bookings(at: Workplace, people: Who = ME, when: When | None = None) ->
     period = _read_lookup_period(at, when) if when else _from_today(at, _LONGEST)
     approvers = await Approvers.load(at, people)
     seen = {person.id: person for person in people if approvers.sees(person)}
-    leaves = await store.leaves_of(at, seen.values(), period.start, period.end, ["pending", "approved", "rejected"])
+    statuses = ["pending", "approved", "rejected"]
+    leaves = await store.leaves_of(at, seen.values(), period.start, period.end, statuses, with_claims=True)
     wanted = halves(period.spans)
     within = [leave for person_id in seen for leave in overlapping(leaves[person_id], wanted)]
-    detailed = report(approvers, seen, within)
+    detailed = report(approvers, seen, within, decisions=await store.decisions_on(at, within))
     colleagues = [person for person in people if person.id not in seen]
     public = [away.as_booking() for away in await absences(at, period, colleagues)]
     if detailed or public:
@@ -60,8 +63,7 @@ async def waiting_for(at: Workplace) -> WaitingLeave:
     waiting = await store.select(at, tables.bookings.c.status == "pending")
     persons = await at.roster.by_id(leave.person_id for leave in waiting)
     approvers = await Approvers.load(at, persons.values())
-    askers = {person.id for person in persons.values() if approvers.is_asked(at.caller, person)}
-    to_decide = [leave for leave in waiting if leave.person_id in askers]
+    to_decide = [leave for leave in waiting if approvers.is_asked(at.caller, persons[leave.person_id], leave.step)]
     own = [leave for leave in waiting if leave.person_id == at.caller.id]
     return WaitingLeave(approvers, persons, to_decide, own)
 
@@ -81,11 +83,19 @@ async def who_is_out(at: Workplace, when: When = TODAY, people: Who | None = Non
     period = _read_lookup_period(at, when)
     found = await absences(at, period, people)
     dates = describe_spans(at, period.spans)
+    at_home = [
+        Text(person.name, ": ", tr("working from home {dates}", dates=dates_of(at, leaves)))
+        for person, leaves in await working_from_home(at, period, people)
+    ]
     if found:
-        return Results(found, lines([tr("Away on {dates}:", dates=dates), *_absence_lines(at, found)]))
-    if people is None or len(people) != 1:
-        return Results([], tr("Nobody is away on {dates}.", dates=dates))
-    return Results([], await _describe_no_leave(at, people[0], period))
+        said = [tr("Away on {dates}:", dates=dates), *_absence_lines(at, found)]
+    elif people is None or len(people) != 1:
+        said = [tr("Nobody is away on {dates}.", dates=dates)]
+    else:
+        said = [await _describe_no_leave(at, people[0], period)]
+    if found and at_home:
+        said.append(tr("At work, but not in the office:"))
+    return Results(found, lines([*said, *at_home[:_MOST_LISTED]]))
 
 
 def _absence_lines(at: Workplace, found: Sequence[Away]) -> list[Text]:
@@ -111,23 +121,25 @@ async def _describe_no_leave(at: Workplace, person: Person, period: Period) -> T
 async def cost(when: When, at: Workplace, person: Person = ME) -> Cost:
     """How many days of allowance some dates would use, without booking."""
     calendar = await Calendar.load(at.db, [person])
-    period = read_period(at, when, calendar=calendar, person=person)
+    period = read_leave_period(at, when, ANNUAL, calendar, person)
     # A loose period, such as a month, cannot be booked but does have a cost.
     check_period(at, Period(period.spans))
-    leaves = filing.draft(at, calendar, filing.Wish(person, period, "annual"), "pending")
-    text = tr_plural(
-        "{dates} is {n} working day for {person}.",
-        "{dates} is {n} working days for {person}.",
-        total(leaves),
-        dates=dates_of(at, leaves) if leaves else describe_period(at, period),
-        person=person,
-    )
-    return Cost(days=total(leaves), text=text)
+    leaves = draft(at, calendar, Wish(person, period, ANNUAL))
+    measure = at.policies.of(person, period.start).measure
+    amount = measure.amount(total(leaves))
+    values = {"dates": dates_of(at, leaves) if leaves else describe_period(at, period), "person": person}
+    if measure.unit == "hours":
+        text = tr("{dates} is {hours} of leave for {person}.", hours=measure.describe(total(leaves)), **values)
+    else:
+        text = tr_plural(
+            "{dates} is {n} working day for {person}.", "{dates} is {n} working days for {person}.", amount, **values
+        )
+    return Cost(days=amount, text=text)
 
 
 async def holidays(at: Workplace, when: When | None = None, person: Person = ME) -> list[Holiday]:
     """The next public or bank holidays, or those in a period."""
-    region = person.region
+    region = person.terms_on(at.today).region
     if not region:
         raise Refuse(tr("{person} has no region on the roster, so I know no public holidays for them.", person=person))
     if when:
@@ -147,10 +159,9 @@ async def holidays(at: Workplace, when: When | None = None, person: Person = ME)
 async def _holidays_in(at: Workplace, person: Person, period: Period) -> list[Holiday]:
     calendar = await Calendar.load(at.db, [person])
     found = []
-    for year in range(period.start.year, period.end.year + 1):
-        for day, name in calendar.holidays(person.region, year).items():
-            if day in period:
-                found.append(Holiday(day=day, name=name, text=Text(describe_days(at, day), ": ", name)))
+    for day, (name, part) in calendar.holidays_of(person, period.start, period.end).items():
+        if day in period:
+            found.append(Holiday(day=day, name=name, text=Text(describe_days(at, day, part=part), ": ", name)))
     return found
 
 

@@ -18,27 +18,36 @@ _RUNS_ON = timedelta(14)
 """Leave that has ended can still grow, over the days off that followed it."""
 
 
-async def recount(at: Workplace, persons: Collection[Person], only: Container[date] | None = None) -> list[Text]:
-    """Apply the people's current calendars to their leave from tomorrow on, or to `only` some of those days.
+async def recount(
+    at: Workplace, persons: Collection[Person], only: Container[date] | None = None, since: date | None = None
+) -> list[tuple[Person, Text]]:
+    """Apply the people's calendars to their leave from tomorrow on, or from `since`, or to `only` some of those days.
 
-    Gives a line for each booking that changed.
+    Gives a line for each booking that changed, with its person.
     """
+    if not persons:
+        return []
     await at.roster.lock(persons)
     calendar = await Calendar.load(at.db, persons)
-    leaves = await store.leaves_of(at, persons, at.today - _RUNS_ON)
+    leaves = await store.leaves_of(at, persons, min(since or at.today, at.today) - _RUNS_ON)
     changed = []
     notes = []
     for person in persons:
-        works = partial(calendar.works, person)
+        worked = partial(calendar.worked, person)
+        is_open = partial(_is_open, since or person.day_at(at.now) + timedelta(1), only)
         taken = working_halves(leaves[person.id])
         for old in leaves[person.id]:
-            new = recounted(old, person.day_at(at.now), works, taken - old.working_halves, only)
+            new = recounted(old, worked, taken, is_open)
             if new == old:
                 continue
             taken |= new.working_halves
             changed.append(new)
             event = LeaveRecounted(person, [new], dates_of(at, [new]), before=old)
             at.emit(event)
-            notes.append(Text(person.name, ": ", event.change()))
-    await store.update_days(at, changed)
+            notes.append((person, Text(person.name, ": ", event.change())))
+    await store.save(at, changed, "start", "end", "worked")
     return notes
+
+
+def _is_open(since: date, only: Container[date] | None, day: date) -> bool:
+    return day >= since and (only is None or day in only)

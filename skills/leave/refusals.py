@@ -5,17 +5,19 @@ from collections.abc import Sequence
 from typing import NamedTuple, assert_never
 
 from planner import Ask, Refuse, Text
-from planner.text import listing, tr
+from planner.text import listing, tr, tr_plural
 from skills.core.days import describe_days
 from skills.core.people.person import Person
+from skills.core.policy.policy import ANNUAL
 from skills.core.workplace import Workplace
-from skills.dates import Period
+from skills.dates import Period, Span
 from skills.leave.approvers import Approvers
 from skills.leave.domain import rules, violations
+from skills.leave.domain.company_rules import Breach, InBlackout, ShortNotice, TooManyAway
 from skills.leave.domain.violations import PersonViolation, RequestViolation
 from skills.leave.wording import day_count, describe_period, describe_spans, status_name
 
-_PUBLIC = violations.NoWorkingDay | violations.NoApprover
+_PUBLIC = violations.NoWorkingDay | violations.NoApprover | violations.TooManyHours
 """Any other reason tells of the person's leave or balance, so it is private."""
 
 
@@ -71,21 +73,24 @@ def explain(at: Workplace, who: str, violation: PersonViolation) -> Text:
             return tr("{who} {days_off}", who=who, days_off=listing(day_off.wording() for day_off in days_off))
         case violations.AlreadyBooked():
             return _already_booked(at, who, violation)
-        case violations.NotEnoughLeft(year, left, needed):
-            return tr(
-                "{who} has {left} left for those dates in {year}, and this needs {needed}",
-                who=who,
-                left=day_count(left),
-                year=at.policy.year_name(year),
-                needed=day_count(needed),
-            )
-        case violations.NeededForLaterYear(year, days):
+        case violations.NoSuchType(type):
+            return tr("{who} has no {type} leave under their policy", who=who, type=type)
+        case violations.TooManyHours(most):
+            return tr("{who} works only {most} hours then", who=who, most=most)
+        case violations.NotEnoughLeft():
+            return _not_enough_left(who, violation)
+        case violations.NeededForLaterYear(year_name, days, measure):
             return tr(
                 "{who} needs {days} of that for leave already booked in {year}",
                 who=who,
-                days=day_count(days),
-                year=at.policy.year_name(year),
+                days=measure.describe(days),
+                year=year_name,
             )
+        case violations.BreaksRules(breaches, nearest):
+            return _breaks_rules(at, who, breaches, nearest)
+        case violations.InShutdown(spans):
+            dates = describe_spans(at, spans)
+            return tr("{who} has {dates} off for a company shutdown, which only HR can change", who=who, dates=dates)
         case violations.NoApprover():
             return tr("{who} has no manager or HR colleague on the roster to approve it", who=who)
         case violations.NothingBooked(period):
@@ -101,6 +106,51 @@ def explain(at: Workplace, who: str, violation: PersonViolation) -> Text:
             return tr("{who} has already begun or taken {dates}, which only HR can change", who=who, dates=dates)
         case _:
             assert_never(violation)
+
+
+def _not_enough_left(who: str, short: violations.NotEnoughLeft) -> Text:
+    left = short.measure.describe(short.left)
+    if short.balance != ANNUAL:
+        left = tr("{days} of {type} leave", days=left, type=short.balance)
+    return tr(
+        "{who} has {left} left for those dates in {year}, and this needs {needed}",
+        who=who,
+        left=left,
+        year=short.year_name,
+        needed=short.measure.describe(short.needed),
+    )
+
+
+def _breaks_rules(at: Workplace, who: str, breaches: Sequence[Breach], nearest: Sequence[Sequence[Span]]) -> Text:
+    broken = tr("{who} would break a rule: {rules}", who=who, rules=describe_breaches(at, breaches))
+    if not nearest:
+        return broken
+    dates = Text(", ", tr("or"), " ").join(describe_spans(at, spans) for spans in nearest)
+    return tr("{broken}. The nearest dates that would work are {dates}", broken=broken, dates=dates)
+
+
+def describe_breaches(at: Workplace, breaches: Sequence[Breach]) -> Text:
+    return Text("; ").join(_describe_breach(at, breach) for breach in breaches)
+
+
+def _describe_breach(at: Workplace, breach: Breach) -> Text:
+    match breach:
+        case ShortNotice(rule):
+            notice = tr_plural("{n} day's notice", "{n} days' notice", rule.notice_days or 0)
+            if rule.over_days is None:
+                return tr("this leave needs {notice}", notice=notice)
+            return tr("leave of over {days} needs {notice}", days=day_count(rule.over_days), notice=notice)
+        case InBlackout(span):
+            return tr("{dates} is a blackout, when no leave is taken", dates=describe_spans(at, [span]))
+        case TooManyAway(most, team, spans):
+            return tr(
+                "at most {most} of {team} can be away at once, and that many are away or have asked to be on {dates}",
+                most=most,
+                team=team,
+                dates=describe_spans(at, spans),
+            )
+        case _:
+            assert_never(breach)
 
 
 def _already_booked(at: Workplace, who: str, booked: violations.AlreadyBooked) -> Text:

@@ -2,16 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from datetime import UTC, datetime
 from decimal import Decimal
 from typing import NamedTuple
 
 from planner import Results, Text
 from planner.text import lines, listing, tr
+from skills.core.days import describe_days
 from skills.core.people.person import Person
+from skills.core.policy.measure import Measure
+from skills.core.workplace import Workplace
 from skills.dates import Span
 from skills.leave.approvers import Approvers
 from skills.leave.domain.booking import Leave, by_request, spans_of, total
 from skills.leave.results import Booking
+from skills.leave.store import Decision
 from skills.leave.wording import away_on, dates_of, public_type, status_name, summary, with_reason
 
 _MOST_NAMED = 25
@@ -31,8 +36,12 @@ class _Shown(NamedTuple):
     spans: tuple[Span, ...]
     days: Decimal
     status: str
-    waits_for: str | None
+    waits_for: tuple[str, ...]
     reason: str | None
+    measure: Measure
+    claimed: Decimal | None
+    is_recorded: bool
+    decisions: tuple[Decision, ...]
 
 
 class _Phrases(NamedTuple):
@@ -47,9 +56,13 @@ def report(
     leaves: Sequence[Leave],
     notes: Sequence[str] = (),
     reasons: bool = True,
+    decisions: Mapping[str, Sequence[Decision]] | None = None,
 ) -> Results[Booking]:
-    """The bookings, with a line for all the people who share the same one, and then the notes."""
-    reporter = _Reporter(approvers, reasons)
+    """The bookings, with a line for all the people who share the same one, and then the notes.
+
+    With `decisions`, by request, it says who decided each, when and why.
+    """
+    reporter = _Reporter(approvers, reasons, decisions)
     groups: defaultdict[_Shown, list[Person]] = defaultdict(list)
     for request in by_request(leaves):
         person = persons[request[0].person_id]
@@ -62,27 +75,46 @@ def report(
 class _Reporter:
     """Words each distinct booking once, as a whole company may have the same one."""
 
-    def __init__(self, approvers: Approvers, reasons: bool) -> None:
+    def __init__(self, approvers: Approvers, reasons: bool, decisions: Mapping[str, Sequence[Decision]] | None) -> None:
         self._approvers = approvers
         self._reasons = reasons
+        self._decisions = decisions
         self._phrases: dict[_Shown, _Phrases] = {}
 
     def shown(self, person: Person, leaves: Sequence[Leave]) -> _Shown:
         """What a line would show of these bookings. Its phrases are kept for `line`."""
+        at = self._approvers.at
         first = leaves[0]
-        approver = self._approvers.acting(person) if first.status == "pending" else None
         shown = _Shown(
             type=first.type,
             spans=spans_of(leaves),
             days=total(leaves),
             status=first.status,
-            waits_for=approver.name if approver else None,
+            waits_for=self._waits_for(person, first),
             reason=first.reason if self._reasons else None,
+            measure=first.measure,
+            claimed=first.claimed,
+            is_recorded=not first.claimed and not at.policies.of(person, first.start).kind(first.type).needs_approval,
+            decisions=tuple(self._decisions[first.request]) if self._decisions else (),
         )
         if shown not in self._phrases:
-            details = tr("{leave}, {state}", leave=summary(self._approvers.at, leaves), state=self._state(shown))
-            self._phrases[shown] = _Phrases(details, with_reason(details, shown.reason), self._public(leaves))
+            details = tr("{leave}, {state}", leave=summary(at, leaves), state=self._state(shown))
+            self._phrases[shown] = _Phrases(details, self._explained(details, shown), self._public(leaves))
         return shown
+
+    def _waits_for(self, person: Person, leave: Leave) -> tuple[str, ...]:
+        if leave.status != "pending":
+            return ()
+        approvers = [self._approvers.acting(person, step) for step in leave.steps_left]
+        return tuple(dict.fromkeys(approver.name for approver in approvers if approver))
+
+    def _explained(self, details: Text, shown: _Shown) -> Text:
+        """Beside a decision, the person's own reason must not read as the approver's."""
+        if self._decisions is None or (shown.status != "rejected" and not shown.decisions):
+            return with_reason(details, shown.reason)
+        own = [tr("Reason for asking: {reason}", reason=shown.reason)] if shown.reason else []
+        decided = [describe_decision(self._approvers.at, decision) for decision in shown.decisions]
+        return lines([details, *own, *decided])
 
     def line(self, group: Collection[Person], shown: _Shown) -> Text:
         phrases = self._phrases[shown]
@@ -99,27 +131,48 @@ class _Reporter:
             days=shown.days,
             status=leave.status,
             part=leave.part,
+            type=leave.type,
+            hours=leave.hours,
             details=Text.private(phrases.details, self._approvers.readers(person), phrases.public),
             text=self.line([person], shown),
         )
 
     def _state(self, shown: _Shown) -> Text:
-        if shown.status == "approved" and not self._approvers.at.policy.kind(shown.type).approval:
+        if shown.status == "approved" and shown.is_recorded:
             return tr("recorded")
         if shown.waits_for:
-            return tr("pending approval by {approver}", approver=shown.waits_for)
+            in_turn = Text(", ", tr("then"), " ").join(shown.waits_for)
+            return tr("pending approval by {approver}", approver=in_turn)
         return status_name(shown.status)
 
     def _public(self, leaves: Sequence[Leave]) -> Text:
         at = self._approvers.at
         dates = dates_of(at, leaves)
-        match leaves[0].status:
+        first = leaves[0]
+        if first.claimed:
+            return tr("a change to their balance")
+        if at.policies.is_working(first.type):
+            return tr("working from home {dates}, {status}", dates=dates, status=status_name(first.status))
+        match first.status:
+            case "approved" if first.hours:
+                return tr("away for part of {dates}", dates=dates)
             case "approved":
-                return away_on(dates, public_type(at, leaves[0].type))
+                return away_on(dates, public_type(at, first.type))
             case "pending":
                 return tr("asked to be away {dates}", dates=dates)
             case _:
                 return tr("not away {dates}", dates=dates)
+
+
+def describe_decision(at: Workplace, decision: Decision) -> Text:
+    day = describe_days(at, at.caller.day_at(datetime.fromtimestamp(decision.at, UTC)))
+    if not decision.approver:
+        decided = tr("Approved on {day}", day=day) if decision.approved else tr("Rejected on {day}", day=day)
+    elif decision.approved:
+        decided = tr("Approved by {approver} on {day}", approver=decision.approver, day=day)
+    else:
+        decided = tr("Rejected by {approver} on {day}", approver=decision.approver, day=day)
+    return Text(decided, ": ", decision.reason) if decision.reason else Text(decided, ".")
 
 
 def private_notes(approvers: Approvers, persons: Mapping[int, Person], notes: Mapping[int, Text]) -> list[Text]:

@@ -11,7 +11,7 @@ from planner.text import MODEL, tr
 from skills.core.notices import Choice
 from skills.core.people.person import Person
 from skills.dates import DayPart
-from skills.leave.domain.booking import Leave, total
+from skills.leave.domain.booking import Leave, halves, parts_by_day, total
 
 
 class Booking(Result):
@@ -21,6 +21,8 @@ class Booking(Result):
     days: Decimal
     status: str
     part: DayPart = Field("full", exclude=True)
+    type: str = Field("", exclude=True)
+    hours: Decimal | None = Field(None, exclude=True)
     details: Text = Field(exclude=True)
     """Its line without the person's name and the reason. It is as private as `text`."""
     text: Text = Field(exclude=True)
@@ -32,7 +34,9 @@ class Booking(Result):
 def cancel_choice(booking: Booking) -> Choice:
     """The button that cancels one of the caller's own bookings."""
     when = f"{booking.start} to {booking.end}" if booking.part == "full" else f"{booking.start} {booking.part}"
-    return Choice(tr("Cancel leave"), "leave.cancel", {"when": when})
+    if booking.hours:
+        when = f"{booking.hours} hours on {when}"
+    return Choice(tr("Cancel leave"), "leave.cancel", {"when": when, "type": booking.type})
 
 
 class Away(Result):
@@ -45,6 +49,11 @@ class Away(Result):
 
     def wording(self) -> Text:
         return Text(self.person.name, ": ", self.details)
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it takes in at least one whole day."""
+        return not self.leaves[0].hours and "full" in parts_by_day(halves(self.leaves)).values()
 
     def as_booking(self) -> Booking:
         """All that a colleague may know of these bookings."""
@@ -60,10 +69,14 @@ class Away(Result):
 
 
 class Balance(Result):
-    left: Decimal
+    """In days, or in hours where the person's policy counts those."""
+
+    left: Decimal | None
+    """None for a type that has no limit."""
     taken: Decimal
     pending: Decimal
     sick: Decimal
+    is_annual: bool = Field(exclude=True)
     allowed: Collection[str] = Field(exclude=True)
     text: Text = Field(exclude=True)
 
@@ -71,10 +84,12 @@ class Balance(Result):
         return self.text
 
     def readers(self, field: str) -> Collection[str]:
-        return self.allowed if field == "sick" else [*self.allowed, MODEL]
+        return [*self.allowed, MODEL] if self.is_annual and field != "sick" else self.allowed
 
 
 class Cost(Result):
+    """In the same unit as the person's `Balance`."""
+
     days: Decimal
     text: Text = Field(exclude=True)
 

@@ -1,12 +1,14 @@
 """The `leave` skill: its functions, with their phrasings and worked examples."""
 
 from planner import Skill
-from skills.leave import actions, balances, delegation, feed, queries
+from skills.leave import actions, balances, claims, delegation, queries
+from skills.leave.calendars.feed import calendar_link_function
+from skills.leave.calendars.invitations import invitations_function
 from skills.leave.examples import EXAMPLES
 from skills.leave.phrasings import changes, questions, requests
 
 
-def leave_skill(public_url: str | None = None) -> Skill:
+def leave_skill(public_url: str | None = None, can_email: bool = False) -> Skill:
     """`public_url` is where calendar services can reach the server, if they can."""
     skill = Skill("leave")
     skill.action(actions.request, transactional=True, **requests.REQUEST)
@@ -14,7 +16,10 @@ def leave_skill(public_url: str | None = None) -> Skill:
     skill.action(actions.move, transactional=True, **changes.MOVE)
     skill.action(actions.decide, transactional=True, **changes.DECIDE)
     skill.action(delegation.delegate, transactional=True, **changes.DELEGATE)
-    skill.action(feed.calendar_link_function(public_url), transactional=True, **questions.CALENDAR_LINK)
+    skill.action(claims.claim, transactional=True, **changes.CLAIM)
+    skill.action(calendar_link_function(public_url), transactional=True, **questions.CALENDAR_LINK)
+    skill.action(invitations_function(can_email), transactional=True, **changes.INVITATIONS)
+    skill.query(delegation.delegates, **questions.DELEGATES)
     skill.query(balances.balance, **questions.BALANCE)
     skill.query(balances.statement, **questions.STATEMENT)
     skill.query(queries.bookings, **questions.BOOKINGS)

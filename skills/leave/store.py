@@ -4,22 +4,28 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import fields, replace
 from datetime import date
-from decimal import Decimal
-from typing import Any
+from typing import NamedTuple
 
 import sqlalchemy as sa
 
 from skills.core.people.person import Person
-from skills.core.policy import Policy
-from skills.core.storage.database import Session
+from skills.core.people.tables import people
 from skills.core.workplace import Workplace
-from skills.leave.domain.account import Account, Adjustment
-from skills.leave.domain.booking import LIVE, Cut, Leave, halves
-from skills.leave.events import PolicyChanged
-from skills.leave.tables import adjustments, allowances, bookings, policies
+from skills.leave.domain.account import CLAIMED_WITHIN, Account
+from skills.leave.domain.booking import LIVE, Cut, Leave, by_request, halves
+from skills.leave.domain.statement import Adjustment
+from skills.leave.tables import adjustments, bookings, decisions
 
 _COLUMNS = [bookings.c[field.name] for field in fields(Leave)]
-_LATEST_POLICY = sa.select(policies.c.policy).order_by(policies.c.year.desc()).limit(1)
+_ADJUSTMENT_COLUMNS = [adjustments.c[field.name] for field in fields(Adjustment)]
+
+
+class Decision(NamedTuple):
+    approver: str | None
+    """None for an import, or someone who has been erased."""
+    approved: bool
+    at: float
+    reason: str | None
 
 
 async def select(at: Workplace, *conditions: sa.ColumnElement[bool]) -> list[Leave]:
@@ -33,13 +39,14 @@ async def leaves_of(
     start: date = date.min,
     end: date = date.max,
     statuses: Collection[str] = LIVE,
+    with_claims: bool = False,
 ) -> defaultdict[int, list[Leave]]:
     """Each person's bookings that touch the dates, in date order."""
     found = defaultdict(list)
     # The status is filtered here: in the query, SQLite would prefer that index and read everyone's bookings.
     theirs = bookings.c.person_id.in_({person.id for person in persons})
     for leave in await select(at, theirs, bookings.c.end >= start, bookings.c.start <= end):
-        if leave.status in statuses:
+        if leave.status in statuses and (with_claims or not leave.claimed):
             found[leave.person_id].append(leave)
     return found
 
@@ -49,15 +56,9 @@ async def add(at: Workplace, leaves: Iterable[Leave]) -> None:
     await at.db.many(bookings.insert(), rows)
 
 
-async def update(at: Workplace, leaves: Iterable[Leave], **values: Any) -> None:
-    ids = [leave.id for leave in leaves]
-    if ids:
-        await at.db.run(bookings.update().where(bookings.c.id.in_(ids)).values(values))
-
-
-async def update_days(at: Workplace, leaves: Iterable[Leave]) -> None:
-    """Store each booking's dates and working days as they now are."""
-    rows = [{"booking": leave.id, "start": leave.start, "end": leave.end, "worked": leave.worked} for leave in leaves]
+async def save(at: Workplace, leaves: Iterable[Leave], *columns: str) -> None:
+    """Store these columns of each booking as they now are."""
+    rows = [{"booking": leave.id} | {column: getattr(leave, column) for column in columns} for leave in leaves]
     await at.db.many(bookings.update().where(bookings.c.id == sa.bindparam("booking")), rows)
 
 
@@ -80,7 +81,7 @@ async def delete(at: Workplace, leaves: Iterable[Leave]) -> None:
 async def remove(at: Workplace, cuts: Sequence[Cut], displaced_by: str | None = None) -> list[Leave]:
     """Cancel these half days of each booking, keep the rest of it, and give what was cancelled.
 
-    `displaced_by` is the request for sickness that takes their place.
+    `displaced_by` is what takes their place. Hours are cancelled whole.
     """
     kept = []
     cancelled = []
@@ -88,7 +89,7 @@ async def remove(at: Workplace, cuts: Sequence[Cut], displaced_by: str | None = 
         gone = replace(leave, status="cancelled")
         if displaced_by:
             gone = replace(gone, displaced_by=displaced_by, displaced_from=leave.status)
-        rest = leave.over(halves([leave.wished]) - cut)
+        rest = [] if leave.hours else leave.over(halves([leave.wished]) - cut)
         kept += rest
         cancelled += gone.over(halves([leave.wished]) & cut) if rest else [gone]
     await delete(at, (leave for leave, _ in cuts))
@@ -96,24 +97,48 @@ async def remove(at: Workplace, cuts: Sequence[Cut], displaced_by: str | None = 
     return sorted(cancelled, key=lambda leave: (leave.start, leave.part))
 
 
+async def add_decisions(at: Workplace, leaves: Iterable[Leave], approved: bool, reason: str | None = None) -> None:
+    """Note that the caller has decided these requests, or their step of them."""
+    decided = {"approver_id": at.caller.id or None, "approved": approved, "at": at.now.timestamp(), "reason": reason}
+    rows = [decided | {"person_id": first.person_id, "request": first.request} for first, *_ in by_request(leaves)]
+    await at.db.many(decisions.insert(), rows)
+
+
+async def decisions_on(at: Workplace, leaves: Collection[Leave]) -> dict[str, list[Decision]]:
+    """By request, earliest first."""
+    found: dict[str, list[Decision]] = {leave.request: [] for leave in leaves}
+    if not leaves:
+        return found
+    query = (
+        sa.select(decisions.c.request, people.c.name, decisions.c.approved, decisions.c.at, decisions.c.reason)
+        .outerjoin(people, people.c.id == decisions.c.approver_id)
+        .where(decisions.c.person_id.in_({leave.person_id for leave in leaves}))
+    )
+    for request, *decision in await at.db.all(query.order_by(decisions.c.id)):
+        if request in found:
+            found[request].append(Decision(*decision))
+    return found
+
+
 async def accounts(at: Workplace, persons: Collection[Person], since: date) -> dict[int, Account]:
     """Accounts that are right for the leave year of `since` and for later ones."""
-    ids = {person.id for person in persons}
-    policy_by_year = await _policy_by_year(at)
-    if any(policy.carry_over.cap for policy in policy_by_year.values()):
-        # What is carried into a year depends on every year before it.
-        since = min([since, *(person.added_on for person in persons)])
-    leaves = await leaves_of(at, persons, at.policy.month_start(at.policy.year_of(since)))
-    allowed: defaultdict[int, dict[int, Decimal]] = defaultdict(dict)
-    for row in await at.db.all(sa.select(allowances).where(allowances.c.person_id.in_(ids))):
-        allowed[row.person_id][row.year] = row.days
+    if not persons:
+        return {}
+    years = {person.id: at.years(person) for person in persons}
+    if at.policies.carries_over:  # What is carried into a year depends on every year before it.
+        since = min([since, *(person.added_on - CLAIMED_WITHIN for person in persons)])
+    first = min(theirs.first_day(theirs.year_of(since)) for theirs in years.values())
+    booked = await leaves_of(at, persons, first, with_claims=True)
     adjusted = defaultdict(list)
-    for row in await at.db.all(sa.select(adjustments).where(adjustments.c.person_id.in_(ids)).order_by("id")):
-        adjusted[row.person_id].append(Adjustment(row.year, row.kind, row.days, row.reason))
-    return {
-        person.id: Account(person, policy_by_year, allowed[person.id], adjusted[person.id], leaves[person.id])
-        for person in persons
-    }
+    query = sa.select(adjustments.c.person_id, *_ADJUSTMENT_COLUMNS).where(adjustments.c.person_id.in_(years))
+    for person_id, *values in await at.db.all(query.order_by(adjustments.c.id)):
+        adjusted[person_id].append(Adjustment(*values))
+    found = {}
+    for person_id, theirs in years.items():
+        leaves = [leave for leave in booked[person_id] if not leave.claimed]
+        claims = [leave for leave in booked[person_id] if leave.claimed]
+        found[person_id] = Account(theirs, adjusted[person_id], leaves, claims)
+    return found
 
 
 async def account(at: Workplace, person: Person, since: date) -> Account:
@@ -121,46 +146,22 @@ async def account(at: Workplace, person: Person, since: date) -> Account:
     return found[person.id]
 
 
-async def _policy_by_year(at: Workplace) -> dict[int, Policy]:
-    """Each policy by the first year for which it holds. All of them start the year on the day that today's does."""
-    this_year = at.policy.year_of(at.today)
-    past = await at.db.all(sa.select(policies).where(policies.c.year < this_year))
-    by_year = {row.year: Policy(**row.policy | {"year_starts": at.policy.year_starts}) for row in past}
-    by_year[this_year] = at.policy
-    return by_year
+async def add_adjustments(at: Workplace, new: Iterable[tuple[int, Adjustment]]) -> None:
+    """Each comes with its person's id."""
+    await at.db.many(adjustments.insert(), [vars(entry) | {"person_id": person_id} for person_id, entry in new])
 
 
-async def set_allowances(at: Workplace, days: Sequence[tuple[Person, Decimal]], year: int) -> None:
-    """Set full-year allowances from a leave year on. Earlier years keep the allowance that they had."""
-    theirs = allowances.c.person_id.in_([person.id for person, _ in days])
-    have_own = {row.person_id for row in await at.db.all(sa.select(allowances).where(theirs))}
-    await at.db.run(allowances.delete().where(theirs, allowances.c.year > year))
-    rows = [{"person_id": person.id, "year": year, "days": amount} for person, amount in days]
-    for person, _ in days:
-        first_year = at.policy.year_of(person.added_on)
-        if person.id not in have_own and first_year < year:
-            rows.append({"person_id": person.id, "year": first_year, "days": at.policy.allowance})
-    await at.db.upsert(allowances, rows)
-
-
-async def stored_policy(db: Session) -> Policy | None:
-    """The policy that was last given, if any was."""
-    latest = await db.scalar(_LATEST_POLICY)
-    return Policy(**latest) if latest else None
-
-
-async def remember_policy(at: Workplace) -> None:
-    """Keep the policy with this leave year, so that a later change leaves the year as it was."""
-    policy = at.policy
-    current = policy.model_dump(mode="json")
-    latest = await at.db.scalar(_LATEST_POLICY)
-    if latest == current:
-        return
-    year = policy.year_of(at.today)
-    async with at.transaction():
-        # A new first day of the year can put today in an earlier leave year.
-        await at.db.run(policies.delete().where(policies.c.year > year))
-        await at.db.upsert(policies, [{"year": year, "policy": current}])
-        if latest:
-            changed = [name for name in current if latest.get(name) != current[name]]
-            at.emit(PolicyChanged(None, year, policy.year_name(year), changed))
+async def replace_imported_adjustments(at: Workplace, changed: Sequence[tuple[Account, int, str]]) -> None:
+    """Store each account's opening and carried figures for a year and a balance, in place of those that it had."""
+    delete_old = adjustments.delete().where(
+        adjustments.c.person_id == sa.bindparam("who"),
+        adjustments.c.year == sa.bindparam("when"),
+        adjustments.c.balance == sa.bindparam("which"),
+        adjustments.c.kind != "manual",
+    )
+    keys = [{"who": account.person.id, "when": year, "which": balance} for account, year, balance in changed]
+    await at.db.many(delete_old, keys)
+    new = [
+        (account.person.id, entry) for account, year, balance in changed for entry in account.imported(year, balance)
+    ]
+    await add_adjustments(at, new)

@@ -6,16 +6,22 @@ from decimal import Decimal
 from functools import lru_cache
 
 from planner import Text
-from planner.text import lines, listing, tr, tr_plural
+from planner.text import lines, listing, tr
 from planner.text.language import Language, spoken
 from skills.core.days import describe_days
+from skills.core.policy.measure import IN_DAYS, Measure
 from skills.core.workplace import Workplace
 from skills.dates import Period, Span, describe
 from skills.leave.domain.booking import Leave, spans_of, total
 
 
 def day_count(days: Decimal) -> Text:
-    return tr_plural("{n} day", "{n} days", days)
+    return IN_DAYS.describe(days)
+
+
+def amount_of(leaves: Sequence[Leave]) -> Text:
+    """Their days, or their hours where those are counted."""
+    return leaves[0].measure.describe(total(leaves))
 
 
 def dates_of(at: Workplace, leaves: Sequence[Leave]) -> Text:
@@ -33,14 +39,24 @@ def describe_period(at: Workplace, period: Period) -> Text:
 
 def summary(at: Workplace, leaves: Sequence[Leave]) -> Text:
     """'annual leave, Mon 22 Mar to Thu 25 Mar (4 days)', for one request."""
-    return _summary(leaves[0].type, spans_of(leaves), total(leaves), at.caller.day_at(at.asked), spoken())
+    first = leaves[0]
+    if first.claimed:
+        amount = first.measure.describe(first.claimed)
+        dates = dates_of(at, leaves)
+        return tr("{type} credit, for work on {dates} ({days})", type=first.type, dates=dates, days=amount)
+    type = None if at.policies.is_working(first.type) else first.type
+    return _summary(type, spans_of(leaves), total(leaves), first.measure, at.caller.day_at(at.asked), spoken())
 
 
 @lru_cache(maxsize=256)
-def _summary(type: str, spans: tuple[Span, ...], days: Decimal, today: date, language: Language) -> Text:
+def _summary(
+    type: str | None, spans: tuple[Span, ...], days: Decimal, measure: Measure, today: date, language: Language
+) -> Text:
     """Cached, as a whole company may book the same days. `language` is there to be part of the key."""
     dates = listing(describe(span.start, span.end, span.part, today) for span in spans)
-    return tr("{type} leave, {dates} ({days})", type=type, dates=dates, days=day_count(days))
+    if type is None:
+        return tr("working from home, {dates} ({days})", dates=dates, days=measure.describe(days))
+    return tr("{type} leave, {dates} ({days})", type=type, dates=dates, days=measure.describe(days))
 
 
 def with_reason(text: str, reason: str | None) -> Text:
@@ -68,7 +84,7 @@ def status_name(status: str) -> Text:
 
 def public_type(at: Workplace, type: str) -> str | None:
     """The type of leave, if colleagues may know it."""
-    return None if at.policy.kind(type).private else type
+    return None if at.policies.is_private(type) else type
 
 
 def away_on(dates: Text, type: str | None) -> Text:

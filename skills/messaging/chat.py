@@ -31,7 +31,7 @@ def chat_skill(limit: RecipientLimit) -> Skill:
 
 
 def _check_reachable(to: Who, at: Workplace) -> None:
-    unreachable = [person.name for person in to if not person.chat_id or person.has_left(at.now)]
+    unreachable = [person.name for person in to if not person.chat_id or not person.has_access(at.now)]
     if unreachable:
         names = listing(unreachable, most=10)
         raise Refuse(tr("I have no chat account for {names}. Try email instead.", names=names))

@@ -11,6 +11,7 @@ from bot.migrations import REVISIONS, migrate, revision
 from bot.ops.backup import backup
 from bot.runs.records import FORMAT
 from bot.runs.tables import choices, outbox, runs
+from bot.scim.tables import scim_users
 from bot.settings import BadSetting
 from skills.core.storage.database import Database, metadata
 from tests.bot.ops.test_backup import everything
@@ -29,6 +30,7 @@ async def test_migrations_make_the_tables(database):
         return compare_metadata(MigrationContext.configure(connection, opts={"compare_type": True}), metadata)
 
     await migrate(database)
+    assert scim_users.metadata is metadata
     async with database.connect() as connection:
         assert await connection.run_sync(differences) == []
 

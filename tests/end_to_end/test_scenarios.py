@@ -7,7 +7,7 @@ import pytest
 from icalendar import Calendar
 
 from skills.files import Sheet, import_balances
-from skills.leave import feed
+from skills.leave.calendars import feed
 from tests.support.company import email, user
 
 

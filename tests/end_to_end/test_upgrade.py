@@ -1,10 +1,12 @@
 """A database and a backup that release 0.1.0 wrote open whole. `tests/data/released/make.py` made them."""
 
+import csv
 import gzip
 import json
 import sqlite3
 import time
 from contextlib import closing
+from datetime import UTC, datetime
 
 import pytest
 
@@ -13,6 +15,8 @@ from bot.demo import example
 from bot.demo.standin import Message
 from bot.ops.restore import restore
 from skills.files import export_balances, export_leave
+from skills.leave.calendars import feed
+from tests.skills.leave.steps import upkeep
 from tests.support import DATA
 from tests.support.company import Live, Office, email, settings_for, user
 
@@ -32,10 +36,16 @@ def folder(tmp_path):
     return tmp_path
 
 
+def assert_begins_with(exported, released):
+    """Each row has the release's columns first."""
+    expected = list(csv.reader(released.splitlines()))
+    assert [row[: len(expected[0])] for row in csv.reader(exported.splitlines())] == expected
+
+
 async def assert_whole(office):
     at = office.app.workplace(await office.person("Helen"))
-    assert await export_leave(at) == EXPECTED["leave"]
-    assert await export_balances(at, None, None) == EXPECTED["balances"]
+    assert_begins_with(await export_leave(at), EXPECTED["leave"])
+    assert_begins_with(await export_balances(at, None, None), EXPECTED["balances"])
     assert (await office.run("Helen", "hr.audit()")).run.answer == EXPECTED["audit"]
 
 
@@ -69,3 +79,26 @@ async def test_its_waiting_card_and_its_buttons_still_work(folder, mailbox, mode
             assert [mail.recipients for mail in mailbox.mails] == [[email("Helen")]]
         finally:
             await live.__aexit__(None)
+
+
+async def test_years_of_history_keep_every_balance(stack, tmp_path, database_url):
+    """`make_history.py` made it: two policies, carry-over, opening balances and a part-timer with no allowance."""
+    expected = json.loads((RELEASED / "history.json").read_text("utf-8"))
+    now = datetime(2028, 6, 15, 13, tzinfo=UTC)
+    app = App(settings_for(None, data_dir=tmp_path, database_url=database_url, now=now))
+    await restore(app.database, RELEASED / "history.gz")
+    await stack.enter_async_context(app.opened())
+    await stack.enter_async_context(app.planning())
+    office = Office(app)
+    at = app.workplace(await office.person("Helen"))
+    assert_begins_with(await export_leave(at), expected["leave"])
+    for year, balances in expected["balances"].items():
+        assert_begins_with(await export_balances(at, int(year)), balances)
+    for name, year, statement in expected["statements"]:
+        assert (await app.planner.call("leave.statement", {"person": name, "year": year}, at)).full == statement
+    assert (await feed.subscription(at, expected["token"])).owner.name == "Liam O'Connor"
+    assert "Sam Patel, Mon 10 Jul to Fri 14 Jul" in (await office.run("Priya", "leave.delegates()")).reply
+    assert "stands again" in (await office.run("Priya", "leave.cancel('19 july', 'Liam')")).reply
+    warned = len(await office.notices("Tom"))
+    await upkeep(office)
+    assert len(await office.notices("Tom")) == warned

@@ -1,5 +1,6 @@
 """Judges a reply to one of the acceptance messages by its effects. The benchmarks use it too."""
 
+import csv
 import json
 import re
 from datetime import date
@@ -34,8 +35,8 @@ async def set_up_history(office, case):
 
 async def effects(office, mailbox):
     """Each booking with its days, and the mail so far."""
-    rows = [line.split(",") for line in (await export_leave(office.app.workplace())).splitlines()[1:]]
-    return {(*row[:6], float(row[-1])) for row in rows}, len(mailbox.mails)
+    _, *rows = csv.reader((await export_leave(office.app.workplace())).splitlines())
+    return {(*row[:6], float(row[7])) for row in rows}, len(mailbox.mails)
 
 
 def changes_wanted(case):

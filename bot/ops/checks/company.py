@@ -13,22 +13,29 @@ from planner.text import count, listing
 from skills.core.people.regions.reading import vague_region_warnings
 from skills.core.people.roster import Roster
 from skills.core.people.tables import people
-from skills.leave.store import stored_policy
+from skills.core.policy.policies import Policies
+from skills.core.policy.store import StoredPolicies, load_policies
 
 _STUCK_SECONDS = 300
 
 
 async def check_policy(context: CheckContext) -> Findings:
-    policy = context.settings.policy()
-    if context.settings.policy_file:
-        yield Finding("ok", f"{count(policy.allowance, 'day')} a year.")
-        return
-    stored = await stored_policy(context.db) if context.has_tables else None
-    if stored and stored != policy:
-        yield Finding("ok", f"The stored one, {count(stored.allowance, 'day')} a year.")
+    setting = context.settings.policy()
+    stored = await load_policies(context.db) if context.has_tables else StoredPolicies(Policies(), 0, None)
+    is_new = setting is not None and setting != stored.from_setting
+    file = setting if setting and is_new else stored.policies.file
+    others = len(file.policies) - 1
+    described = f"{count(file.default.allowance.normalize() + 0, file.default.unit[:-1])} a year"
+    if others:
+        described += f", and {others} more by region or team"
+    if file == setting:
+        yield Finding("ok", f"{described}.")
+    elif setting:
+        yield Finding("note", f"The one last imported, {described}. DESKHAND_POLICY_FILE holds again once it changes.")
+    elif file != Policies().file:
+        yield Finding("ok", f"The stored one, {described}.")
     else:
-        allowance = count(policy.allowance, "day")
-        yield Finding("note", f"The default, {allowance} a year. DESKHAND_POLICY_FILE names your own.")
+        yield Finding("note", f"The default, {described}. `deskhand import policy FILE` gives your own.")
 
 
 async def check_roster(context: CheckContext) -> Findings:

@@ -14,9 +14,9 @@ from bot.runs.tables import choices, journal, outbox, runs
 from skills.core.events import events
 from skills.core.people.tables import people
 from skills.core.storage.database import Database, Row
-from skills.leave.tables import adjustments, bookings
+from skills.leave.tables import adjustments, bookings, decisions
 
-_KEPT_TEXT_COLUMNS = (events.c.entry, bookings.c.reason, adjustments.c.reason)
+_KEPT_TEXT_COLUMNS = (events.c.entry, bookings.c.reason, adjustments.c.reason, decisions.c.reason)
 
 
 class NamingCell(NamedTuple):

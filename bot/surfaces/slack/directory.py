@@ -63,7 +63,7 @@ class SlackDirectory:
         if person.chat_id != user_id:
             await self._link({person.email: user_id})
             person = person.model_copy(update={"chat_id": user_id})
-        return None if person.has_left(roster.now) else person
+        return person if person.has_access(roster.now) else None
 
     async def account(self, person: Person) -> str | None:
         """Where a person's direct messages go. None for a guest, or someone with no account."""

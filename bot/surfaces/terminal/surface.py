@@ -26,7 +26,7 @@ class Terminal(Surface):
         return Request(f"terminal:{uuid4().hex}", person, self._origin, self._workplaces.clock.now())
 
     async def person(self, user: str) -> Person | None:
-        return await self._workplaces.roster().one(people.c.email == user.strip().lower())
+        return await self._workplaces.roster().one((people.c.email == user.strip().lower()) & ~people.c.suspended)
 
     async def show(self, user: str, page: Reply, language: Language) -> None:
         typer.echo(f"{page.in_language(language)}\n")

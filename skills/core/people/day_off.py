@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from planner.text import Text, tr
+from skills.dates import DayPart
 
 
 class DayOff(ABC):
@@ -45,6 +46,14 @@ class FreeWeekday(DayOff):
             tr("doesn't work Sundays"),
         )
         return phrases[self.weekday]
+
+
+@dataclass(frozen=True)
+class FreeHalf(DayOff):
+    part: DayPart
+
+    def wording(self) -> Text:
+        return tr("doesn't work that morning") if self.part == "am" else tr("doesn't work that afternoon")
 
 
 @dataclass(frozen=True)

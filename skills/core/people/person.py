@@ -1,17 +1,22 @@
 """A person on the roster."""
 
+from collections.abc import Hashable
 from datetime import date, datetime
+from decimal import Decimal
 from zoneinfo import ZoneInfo
 
 from pydantic import Field
 
 from planner import Result
+from skills.core.people.pattern import FULL_WEEK
+from skills.core.people.terms import Earlier, Spell, Terms, terms_on
 
-WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 HR = "hr"
 
 
 class Person(Result):
+    """Of the `Terms`, the fields hold the latest values. `terms_on` gives those of a day."""
+
     name: str
     email: str
     team: str = ""
@@ -20,11 +25,20 @@ class Person(Result):
     manager_id: int | None = Field(None, exclude=True)
     region: str = Field("", exclude=True)
     timezone: str = Field("UTC", exclude=True)
-    work_days: str = Field("Mon Tue Wed Thu Fri", exclude=True)
+    work_days: str = Field(FULL_WEEK, exclude=True)
     role: str = Field("employee", exclude=True)
     start_date: date | None = Field(None, exclude=True)
     end_date: date | None = Field(None, exclude=True)
     added_on: date = Field(date.min, exclude=True)
+    words: str = Field("", exclude=True)
+    employee_number: str | None = Field(None, exclude=True)
+    policy: str = Field("", exclude=True)
+    allowance: Decimal | None = Field(None, exclude=True)
+    earlier: tuple[Earlier, ...] = Field((), exclude=True)
+    former_spells: tuple[Spell, ...] = Field((), exclude=True)
+    held: tuple[tuple[str, str], ...] = Field((), exclude=True)
+    """The details and values that HR set in chat, and that no file or identity provider has agreed with since."""
+    suspended: bool = Field(False, exclude=True)
 
     def wording(self) -> str:
         return self.name
@@ -34,9 +48,39 @@ class Person(Result):
         return HR in self.role.split()
 
     @property
-    def calendar(self) -> tuple[str, str]:
-        """The same for people who have the same working days and holidays."""
-        return self.region, self.work_days
+    def calendar(self) -> Hashable:
+        """The same for people who have the same working days, holidays and policy."""
+        return self.terms, self.earlier
+
+    @property
+    def terms(self) -> Terms:
+        return Terms(self.region, self.team, self.work_days, self.policy, self.allowance)
+
+    def terms_on(self, day: date) -> Terms:
+        return terms_on(day, self.terms, self.earlier) if self.earlier else self.terms
+
+    @property
+    def change_days(self) -> list[date]:
+        """The days from which their terms have changed."""
+        return sorted({entry.before for entry in self.earlier})
+
+    @property
+    def regions(self) -> set[str]:
+        """All that they have had."""
+        return {self.region, *(entry.value or "" for entry in self.earlier if entry.term == "region")}
+
+    @property
+    def spells(self) -> tuple[Spell, ...]:
+        return (*self.former_spells, Spell(self.start_date or date.min, self.end_date or date.max))
+
+    def is_employed_on(self, day: date) -> bool:
+        if self.start_date and day < self.start_date:
+            return any(first <= day <= last for first, last in self.former_spells)
+        return self.end_date is None or day <= self.end_date
+
+    def is_employed_between(self, start: date, end: date) -> bool:
+        """On any of those days."""
+        return any(first <= end and last >= start for first, last in self.spells)
 
     @property
     def key(self) -> str:
@@ -56,3 +100,6 @@ class Person(Result):
 
     def has_left(self, now: datetime) -> bool:
         return self.end_date is not None and self.end_date < self.day_at(now)
+
+    def has_access(self, now: datetime) -> bool:
+        return not self.suspended and not self.has_left(now)

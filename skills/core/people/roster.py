@@ -1,6 +1,6 @@
 """Reading the roster."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from datetime import date, datetime, timedelta
 
 import sqlalchemy as sa
@@ -9,8 +9,10 @@ from skills.core.people.person import Person
 from skills.core.people.tables import people
 from skills.core.storage.database import Session
 
+IN_HR = people.c.role.in_(["hr", "hr admin"])
 _SMALL_COMPANY = 200
-_FIELDS = [column for column in people.c if column.name in Person.model_fields]
+_ADDITIONS_LOCK = 0x726F7374
+_COLUMNS = [str(column.name) for column in people.c]
 
 
 def has_successor(person: Person, last_day: date, hr_staff: Iterable[Person]) -> bool:
@@ -26,8 +28,8 @@ class Roster:
 
     async def where(self, *conditions: sa.ColumnElement[bool], leavers: bool = False) -> list[Person]:
         """Those who meet all the conditions, in the order in which they were added."""
-        rows = await self.db.all(sa.select(*_FIELDS).where(*conditions).order_by(people.c.id))
-        found = [Person.model_validate(row._asdict()) for row in rows]
+        rows = await self.db.all(sa.select(people).where(*conditions).order_by(people.c.id))
+        found = [Person.model_validate(dict(zip(_COLUMNS, row, strict=True))) for row in rows]
         return found if leavers else [person for person in found if not person.has_left(self.now)]
 
     async def one(self, condition: sa.ColumnElement[bool]) -> Person | None:
@@ -58,8 +60,8 @@ class Roster:
         return await self.where(sa.or_(self_or_manager, reports, same_team))
 
     async def hr(self) -> list[Person]:
-        """Everyone in HR. The HR manager, who reports to nobody else in HR, comes first."""
-        staff = await self.where(people.c.role.in_(["hr", "hr admin"]))
+        """Everyone in HR who has access. The HR manager, who reports to nobody else in HR, comes first."""
+        staff = await self.where(IN_HR, ~people.c.suspended)
         ids = {person.id for person in staff}
         return sorted(staff, key=lambda person: person.manager_id in ids)
 
@@ -73,8 +75,17 @@ class Roster:
     async def teams(self) -> list[str]:
         return [row.team for row in await self.db.all(sa.select(people.c.team).distinct()) if row.team]
 
-    async def lock(self, persons: Iterable[Person]) -> None:
+    async def lock(self, persons: Collection[Person], with_teams: bool = False) -> None:
         """Until the transaction ends, nobody else changes these people's leave."""
+        teams = {person.team for person in persons if with_teams and person.team}
+        await self.lock_where(people.c.id.in_({person.id for person in persons}) | people.c.team.in_(teams))
+
+    async def lock_additions(self) -> None:
+        """Until the transaction ends, nobody else adds people, who have no row to lock yet."""
         if not self.db.database.is_sqlite:
-            ids = sa.select(people.c.id).where(people.c.id.in_({person.id for person in persons}))
+            await self.db.all(sa.select(sa.func.pg_advisory_xact_lock(_ADDITIONS_LOCK)))
+
+    async def lock_where(self, condition: sa.ColumnElement[bool]) -> None:
+        if not self.db.database.is_sqlite:
+            ids = sa.select(people.c.id).where(condition)
             await self.db.all(ids.order_by(people.c.id).with_for_update(key_share=True))

@@ -3,7 +3,20 @@
 from skills.files.tables import identity, leave_kinds
 from skills.files.tables.layout import ColumnLayout
 
-EXPORTED = ["email", "name", "team", "date", "allowance", "carried", "taken", "pending", "sick", "left", "balance"]
+EXPORTED = [
+    "email",
+    "name",
+    "team",
+    "date",
+    "allowance",
+    "carried",
+    "taken",
+    "pending",
+    "sick",
+    "left",
+    "balance",
+    "unit",
+]
 """The header of our own export."""
 
 LAYOUT = ColumnLayout(

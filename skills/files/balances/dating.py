@@ -1,11 +1,12 @@
 """The day on which each balance stands: by its row, by --on, by the file's title, or else today."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 
 from planner.text import tr
-from skills.core.policy import Policy
+from skills.core.policy.policy import Policy
+from skills.core.policy.years import LeaveYears
 from skills.files.tables.date_cells import MONTHS, DateOrder, read_date
 from skills.files.tables.date_columns import read_date_columns
 from skills.files.tables.remarks import phrases, remark_words
@@ -28,14 +29,16 @@ _PERIOD = phrases(
 _SHORT_YEARS = re.compile(r"\b\d\d[/–-]\d\d\b")
 
 
-def read_balance_dates(table: ImportTable, policy: Policy, on: date | None, today: date) -> dict[int, date]:
-    """By row number."""
+def read_balance_dates(
+    table: ImportTable, policy: Policy, years: Mapping[int, LeaveYears], on: date | None, today: date
+) -> dict[int, date]:
+    """By row number, as `years` is. A title is read by the leave year of `policy`."""
     (given,) = read_date_columns(table, "date")
     default = on or today
     if not on and len(given) < len(table.rows):
         default = _date_of_file(table, policy, today)
     dates = {row.number: given.get(row.number, default) for row in table.rows}
-    _check_year_column(table, policy, dates)
+    _check_year_column(table, years, dates)
     return dates
 
 
@@ -89,15 +92,16 @@ def _points_to_another_time(title: str, policy: Policy, today: date) -> bool:
     return bool(_PERIOD.search(remark_words(rest)) or _SHORT_YEARS.search(rest))
 
 
-def _check_year_column(table: ImportTable, policy: Policy, dates: dict[int, date]) -> None:
-    years = table.read("year", _read_first_year)
+def _check_year_column(table: ImportTable, years: Mapping[int, LeaveYears], dates: dict[int, date]) -> None:
+    stated = table.read("year", _read_first_year)
     for row in table.rows:
         day = dates[row.number]
-        if row.number in years and years[row.number] != policy.year_of(day):
+        theirs = years.get(row.number)
+        if theirs and row.number in stated and stated[row.number] != theirs.year_of(day):
             fix = tr(
                 "its date, {day:y-MM-dd}, is in the leave year {year}. Give a date column, or --on",
                 day=day,
-                year=policy.year_name(policy.year_of(day)),
+                year=theirs.name(theirs.year_of(day)),
             )
             table.fail_cell(row, "year", fix)
 

@@ -8,8 +8,9 @@ from typing import Any, ClassVar
 
 from planner.text import Text, tr
 from skills.core.events import Event
+from skills.core.policy.measure import Measure
+from skills.core.policy.policy import ANNUAL
 from skills.files.balances.standing import Standing
-from skills.leave.wording import day_count
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,7 @@ class BalanceOpened(Event):
     """A file has set what someone had on a day, or what they carried into that year."""
 
     kind: ClassVar[str] = "balance.opened"
+    type: str
     day: date
     before: Standing
     after: Standing
@@ -24,9 +26,10 @@ class BalanceOpened(Event):
     def change(self) -> Text:
         before = self.before
         after = self.after
-        clauses = [
-            tr("on {day:y-MM-dd}, from {old} to {new}", day=self.day, old=before.balance, new=day_count(after.balance))
-        ]
+        new = after.measure.describe(after.measure.days(after.balance))
+        if self.type != ANNUAL:
+            new = tr("{days} of {type} leave", days=new, type=self.type)
+        clauses = [tr("on {day:y-MM-dd}, from {old} to {new}", day=self.day, old=before.balance, new=new)]
         if before.carried != after.carried:
             clauses.append(tr("carried in, from {old} to {new}", old=before.carried, new=after.carried))
         if after.left != after.balance:
@@ -34,7 +37,8 @@ class BalanceOpened(Event):
         return Text("; ").join(clauses)
 
     def facts(self) -> Mapping[str, Any]:
-        return {"on": self.day.isoformat(), "balance": float(self.after.balance), "carried": float(self.after.carried)}
+        figures = {"balance": float(self.after.balance), "carried": float(self.after.carried)}
+        return {"on": self.day.isoformat(), "type": self.type, "unit": self.after.measure.unit, **figures}
 
     def audit_entry(self) -> Text:
         return tr("Imported balance: {change}", change=self.change())
@@ -47,12 +51,13 @@ class OpeningBalanceKept(Event):
     kind: ClassVar[str] = "balance.kept"
     day: date
     days: Decimal
+    measure: Measure
 
     def effect(self) -> Text:
         return tr(
             "the opening balance of {day:y-MM-dd} already counts {days} of this leave",
             day=self.day,
-            days=day_count(self.days),
+            days=self.measure.describe(self.days),
         )
 
     def facts(self) -> Mapping[str, Any]:

@@ -1,26 +1,31 @@
 """An account's figures on one day, as a file of balances gives them."""
 
-from datetime import date, timedelta
+from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
 
-from skills.core.policy import Policy
+from skills.core.policy.measure import Measure
 from skills.leave.domain.account import Account
-from skills.leave.domain.booking import total
 
 
 class Standing(NamedTuple):
-    """An account at the end of a day. Leave booked for later has not been deducted from `balance`."""
+    """One balance at the end of a day, in its own unit. Leave booked for later has not been deducted from `balance`."""
 
     balance: Decimal
     carried: Decimal
     taken: Decimal
     left: Decimal
+    measure: Measure
 
 
-def standing_on(account: Account, policy: Policy, day: date) -> Standing:
-    year = policy.year_of(day)
-    statement = account.statement(year, day)
-    charged = [leave for leave in account.leaves if leave.charged]
-    booked_for_later = total(charged, day + timedelta(1), policy.last_day(year))
-    return Standing(statement.left + booked_for_later, statement.carried, statement.taken, statement.left)
+def standing_on(account: Account, day: date, balance: str) -> Standing:
+    ledger = account.ledger(account.years.year_of(day), balance)
+    statement = ledger.statement(day)
+    amount = statement.measure.amount
+    return Standing(
+        balance=amount(ledger.left_on(day)),
+        carried=amount(statement.carried),
+        taken=amount(statement.taken),
+        left=amount(statement.left),
+        measure=statement.measure,
+    )

@@ -33,12 +33,15 @@ LAYOUT = ColumnLayout(
         "days": "*, working days, number of days, no of days, total days, days taken, tage, arbeitstage",
         "amount": "*, duration, quantity, length, dauer, abwesenheit - tägliche abwesenheitsarten; "
         "dauer der abwesenheit - tage innerhalb des zeitraums",
+        "paid": "",
+        "replaced_by": "",
+        "status_before": "",
         "deducted": "*, deduction, days deducted",
         "hours": "*, total hours, number of hours, hours taken, duration (hours), stunden, "
         "abwesenheit - stündliche abwesenheitsarten; dauer der abwesenheit - stunden innerhalb des zeitraums",
     },
     stand_ins=identity.STAND_INS,
-    harmless="days_in_period, actioned by, actioned on, date actioned, requested, requested on, "
+    harmless="days_in_period, region, actioned by, actioned on, date actioned, requested, requested on, "
     "requested at, requested by, date requested, request date, submitted, submitted on, date submitted, booked on, "
     "booked by, date booked, approved/denied date, approved/denied by, employee status, employment status, "
     "worker's status, employment type, employee type, hire date, leave type id, year, month, time zone, created date, "

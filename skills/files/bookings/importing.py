@@ -4,8 +4,6 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Unpack
 
-import sqlalchemy as sa
-
 from planner.text import tr, tr_plural
 from skills.core.people.calendar import Calendar
 from skills.core.people.person import Person
@@ -23,10 +21,9 @@ from skills.files.tables.identity import read_persons
 from skills.files.tables.layout import ReadingOptions
 from skills.files.tables.reading import read_table
 from skills.files.tables.table import ImportTable
-from skills.leave import notices, sickness, store
+from skills.leave import notices, settling, store
 from skills.leave.approvers import Approvers
 from skills.leave.domain.booking import LIVE, Leave
-from skills.leave.tables import bookings
 
 
 async def import_leave(
@@ -40,8 +37,10 @@ async def import_leave(
     stored = await store.leaves_of(at, persons.values(), statuses=[*LIVE, "rejected", "cancelled"])
     calendar = await Calendar.load(at.db, persons.values())
     writes = BookingWrites()
-    for person_id, in_file in _count_by_person(at, table, calendar, owners, _read_rows(at, table, stored)).items():
-        theirs = merge_bookings(table, at.policy, persons[person_id], in_file, stored[person_id])
+    for person_id, in_file in _count_by_person(
+        at, table, calendar, owners, _read_rows(at, table, owners, stored)
+    ).items():
+        theirs = merge_bookings(table, at.policies, persons[person_id], in_file, stored[person_id])
         _emit_events(at, persons[person_id], theirs)
         writes.extend(theirs)
     table.raise_problems()
@@ -57,10 +56,12 @@ async def import_leave(
     return changes
 
 
-def _read_rows(at: Workplace, table: ImportTable, stored: Mapping[int, Sequence[Leave]]) -> list[StatedBooking]:
+def _read_rows(
+    at: Workplace, table: ImportTable, owners: Mapping[int, Person], stored: Mapping[int, Sequence[Leave]]
+) -> list[StatedBooking]:
     stored_types = {leave.type for leaves in stored.values() for leave in leaves}
-    rows = read_bookings(table, at.policy, stored_types)
-    check_remarks(table, at.policy, rows)
+    rows = read_bookings(table, at.policies, owners, stored_types)
+    check_remarks(table, at.policies, rows)
     return rows
 
 
@@ -72,7 +73,7 @@ def _count_by_person(
     by_person: defaultdict[int, list[FileBooking]] = defaultdict(list)
     for stated in rows:
         person = owners[stated.row.number]
-        by_person[person.id] += count_bookings(table, at.policy, today, calendar, person, stated)
+        by_person[person.id] += count_bookings(table, at.policies, today, calendar, person, stated)
     return by_person
 
 
@@ -85,17 +86,12 @@ def _emit_events(at: Workplace, person: Person, writes: BookingWrites) -> None:
 
 async def _save(at: Workplace, changes: Changes, persons: Mapping[int, Person], writes: BookingWrites) -> None:
     touched = {leave.person_id for leave in (*writes.new, *writes.updated)}
+    concerned = {leave.person_id: persons[leave.person_id] for leave in (*writes.displacing, *writes.settled)}
+    approvers = await Approvers.load(at, concerned.values())
     async with keeping_openings(at, changes, [persons[person_id] for person_id in touched]):
-        await store.add(at, writes.new)
-        updates = [{"booking": leave.id, "status": leave.status, "reason": leave.reason} for leave in writes.updated]
-        await at.db.many(bookings.update().where(bookings.c.id == sa.bindparam("booking")), updates)
-        changes.effects += await _give_back(at, persons, writes.decided)
-    await notices.close(at, persons.values(), writes.decided, tr("Settled by an import."))
-
-
-async def _give_back(at: Workplace, persons: Mapping[int, Person], decided: Sequence[Leave]) -> list[str]:
-    """Sickness that waited over booked leave, and that the file approves, takes that leave's place."""
-    approved = [leave for leave in decided if leave.status == "approved"]
-    owners = {leave.person_id: persons[leave.person_id] for leave in approved}
-    given_back = await sickness.give_back(await Approvers.load(at, owners.values()), owners, approved)
-    return list(given_back.values())
+        await store.save(at, writes.updated, "status", "reason")
+        # The new rows go in first. What they fill must not be put back by a sickness that the file cancels.
+        added = await settling.add(approvers, concerned, writes.new, only_displacing=writes.displacing)
+        settled = await settling.settle(approvers, concerned, writes.settled)
+    changes.effects += [note.opened for note in (*added.notes, *settled.notes)]
+    await notices.renew(approvers, concerned, writes.no_longer_waiting, tr("Settled by an import."))

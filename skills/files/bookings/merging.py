@@ -1,20 +1,20 @@
 """Laying one person's rows over their stored bookings. A booking is known by its type, dates and part of the day."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import date
 from typing import NamedTuple
 
 from planner.text import tr
 from skills.core.people.person import Person
-from skills.core.policy import Policy
+from skills.core.policy.policies import Policies
 from skills.files.bookings import wording
 from skills.files.bookings.counting import FileBooking, with_files_count
 from skills.files.sheets.grid import clean
 from skills.files.tables.table import ImportTable
-from skills.leave.domain.booking import LIVE, Leave, halves
-from skills.leave.domain.refunds import asks_for_refund
+from skills.leave.domain.booking import LIVE, Leave, halves, overlapping
+from skills.leave.domain.displacement import clashes, takes_place_of
+from skills.leave.leaving import LAST_DAY
 
 _NEXT_STATUSES = {"pending": ("approved", "rejected", "cancelled"), "approved": ("cancelled",)}
 """A file can move a booking forward, never back."""
@@ -24,13 +24,16 @@ _NEXT_STATUSES = {"pending": ("approved", "rejected", "cancelled"), "approved": 
 class BookingWrites:
     new: list[Leave] = field(default_factory=list)
     updated: list[Leave] = field(default_factory=list)
-    decided: list[Leave] = field(default_factory=list)
-    """Those of `updated` that were pending and no longer are."""
+    settled: list[Leave] = field(default_factory=list)
+    """Those of `updated` that have a new status."""
+    no_longer_waiting: list[Leave] = field(default_factory=list)
+    """Those of `settled` that were pending, as they were."""
+    displacing: list[Leave] = field(default_factory=list)
+    """Those of `new` that take the place of another."""
 
     def extend(self, other: "BookingWrites") -> None:
-        self.new += other.new
-        self.updated += other.updated
-        self.decided += other.decided
+        for name, leaves in vars(other).items():
+            getattr(self, name).extend(leaves)
 
 
 class _SourcedBooking(NamedTuple):
@@ -40,7 +43,7 @@ class _SourcedBooking(NamedTuple):
 
 
 def merge_bookings(
-    table: ImportTable, policy: Policy, person: Person, bookings: Sequence[FileBooking], stored: Sequence[Leave]
+    table: ImportTable, policies: Policies, person: Person, bookings: Sequence[FileBooking], stored: Sequence[Leave]
 ) -> BookingWrites:
     writes = BookingWrites()
     matches, unmatched = _match(bookings, stored)
@@ -56,12 +59,25 @@ def merge_bookings(
             writes.new.append(leave)
             table.changes.added.add_later(wording.added_line, person, leave)
         merged.append(_SourcedBooking(leave, booking.row.number))
-    _check_overlaps(table, policy, person, merged)
+    writes.displacing += _check_overlaps(table, policies, person, merged)
+    replaced_by = {booking.leave.request: booking.row.text("replaced_by") for booking in bookings}
+    for index, leave in enumerate(writes.new):
+        if leave.displaced_from:
+            writes.new[index] = _linked(leave, replaced_by[leave.request].lower(), merged)
     return writes
 
 
-def _identity(leave: Leave) -> tuple[str, date, date, str]:
-    return leave.type, leave.start, leave.end, leave.part
+def _linked(cancelled: Leave, replaced_by: str, merged: Sequence[_SourcedBooking]) -> Leave:
+    """Tie a cancelled booking to what took its place, so that it stands again if that goes."""
+    if replaced_by == LAST_DAY:
+        return replace(cancelled, displaced_by=LAST_DAY)
+    live = [leave for leave, _ in merged if leave.status in LIVE and leave.type == replaced_by]
+    found = overlapping(live, halves([cancelled]))
+    return replace(cancelled, displaced_by=found[0].request) if found else replace(cancelled, displaced_from=None)
+
+
+def _identity(leave: Leave) -> Hashable:
+    return leave.type, leave.start, leave.end, leave.part, leave.hours
 
 
 def _match(bookings: Sequence[FileBooking], stored: Sequence[Leave]) -> tuple[dict[int, Leave], list[Leave]]:
@@ -101,8 +117,10 @@ def _update(table: ImportTable, person: Person, booking: FileBooking, stored: Le
     updated = replace(stored, status=status, reason=reason)
     changes.changed.add_later(wording.changed_line, person, stored, updated, old_reason)
     writes.updated.append(updated)
-    if stored.status == "pending" and status != "pending":
-        writes.decided.append(updated)
+    if status != stored.status:
+        writes.settled.append(updated)
+    if status != stored.status == "pending":
+        writes.no_longer_waiting.append(stored)
     return updated
 
 
@@ -110,30 +128,53 @@ def _was_split(leave: Leave, stored: Sequence[Leave]) -> bool:
     """Cancelling some days of a booking leaves pieces in its place."""
     inside = [piece for piece in stored if leave.start <= piece.start and piece.end <= leave.end]
     pieces = [piece for piece in inside if piece.type == leave.type]
-    return len(pieces) > 1 and leave.working_halves <= halves(pieces)
+    return len(pieces) > 1 and not leave.hours and leave.working_halves <= halves(pieces)
 
 
-def _check_overlaps(table: ImportTable, policy: Policy, person: Person, merged: Sequence[_SourcedBooking]) -> None:
+def _check_overlaps(
+    table: ImportTable, policies: Policies, person: Person, merged: Sequence[_SourcedBooking]
+) -> list[Leave]:
+    """Refuse what chat would refuse. Gives the new bookings that take the place of another."""
     live = [booking for booking in merged if booking.leave.status in LIVE]
+    displacing = []
     ongoing: list[_SourcedBooking] = []
     for booking in sorted(live, key=lambda booking: booking.leave.start):
         ongoing = [other for other in ongoing if other.leave.end >= booking.leave.start]
-        clashing = next((other for other in ongoing if _clash(policy, booking.leave, other.leave)), None)
+        sharing = []
+        for other in ongoing:
+            displacer = _displacer(policies, booking.leave, other.leave)
+            if displacer and not displacer.id:
+                displacing.append(displacer)
+            elif not displacer and not (booking.leave.id and other.leave.id):
+                sharing.append(other)
+        clashing = _first_clash(policies, booking.leave, sharing)
         if not clashing:
             ongoing.append(booking)
         elif booking.row_number:
             _fail_overlap(table, person, booking, clashing)
         else:
             _fail_overlap(table, person, clashing, booking)
+    return list(dict.fromkeys(displacing))
 
 
-def _clash(policy: Policy, leave: Leave, other: Leave) -> bool:
-    """Two stored bookings are not the file's doing, and pending sickness may wait over the leave that it replaces."""
-    if leave.id and other.id:
-        return False
-    if asks_for_refund(policy, leave, other) or asks_for_refund(policy, other, leave):
-        return False
-    return _identity(leave) == _identity(other) or bool(leave.working_halves & other.working_halves)
+def _displacer(policies: Policies, leave: Leave, other: Leave) -> Leave | None:
+    """Whichever of the two takes the other's place, unless it is stored and has done that already."""
+    for new, old in ((leave, other), (other, leave)):
+        if (not new.id or new.status == "pending") and takes_place_of(policies, new, old):
+            return new
+    return None
+
+
+def _first_clash(policies: Policies, leave: Leave, others: Sequence[_SourcedBooking]) -> _SourcedBooking | None:
+    if not others:
+        return None
+    blocking = clashes(policies, [leave], [other.leave for other in others])
+    for other in others:
+        is_twin = not leave.hours and _identity(leave) == _identity(other.leave)
+        is_sharing = bool(leave.working_halves & other.leave.working_halves)
+        if is_twin or (is_sharing and (other.leave in blocking or not (leave.hours or other.leave.hours))):
+            return other
+    return None
 
 
 def _fail_overlap(table: ImportTable, person: Person, booking: _SourcedBooking, other: _SourcedBooking) -> None:

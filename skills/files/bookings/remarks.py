@@ -8,7 +8,7 @@ from enum import Enum, auto
 from functools import lru_cache
 
 from planner.text import Text, tr
-from skills.core.policy import Policy
+from skills.core.policy.policies import Policies
 from skills.files.bookings.rows import StatedBooking
 from skills.files.tables.leave_kinds import other_leave_words
 from skills.files.tables.remarks import CLOCK_TIME, fail_remark, phrases, refuse_struck_rows, remark_words
@@ -51,16 +51,16 @@ class _Doubt(Enum):
     UNDECIDED = auto()
 
 
-def check_remarks(table: ImportTable, policy: Policy, bookings: Sequence[StatedBooking]) -> None:
+def check_remarks(table: ImportTable, policies: Policies, bookings: Sequence[StatedBooking]) -> None:
     ended = {booking.row.number for booking in bookings if booking.status in ("cancelled", "rejected")}
     refuse_struck_rows(table, ended)
     if not table.remarks and not table.headers.keys() & {"reason", "approved_by"}:
         return
-    other_types = f"{other_leave_words(policy)}|{_NOT_ANNUAL}"
+    other_types = f"{other_leave_words(policies)}|{_NOT_ANNUAL}"
     for booking in bookings:
         if booking.row.number not in ended:
             _check_booking(table, booking, other_types)
-    _check_approvers(table, policy, bookings)
+    _check_approvers(table, policies, bookings)
 
 
 def _check_booking(table: ImportTable, booking: StatedBooking, other_types: str) -> None:
@@ -94,7 +94,7 @@ def _settled_by_columns(booking: StatedBooking) -> list[_Doubt]:
     settled = []
     if row.text("type"):
         settled.append(_Doubt.OTHER_TYPE)
-    if any(map(row.text, ("part", "start_part", "end_part", "days", "amount"))):
+    if booking.hours or any(map(row.text, ("part", "start_part", "end_part", "days", "amount"))):
         settled += [_Doubt.PART_OF_A_DAY, _Doubt.TIME_OF_DAY]
     elif _is_several_days(booking):
         settled.append(_Doubt.TIME_OF_DAY)
@@ -130,13 +130,13 @@ def _fix_for(doubt: _Doubt) -> Text:
     return tr("it would count as leave that stands. Give the row its status in a status column")
 
 
-def _check_approvers(table: ImportTable, policy: Policy, bookings: Sequence[StatedBooking]) -> None:
+def _check_approvers(table: ImportTable, policies: Policies, bookings: Sequence[StatedBooking]) -> None:
     """Where "Approved by" is all that a row says of its status, a row that names nobody may not be approved."""
     if not any(booking.row.text("approved_by") for booking in bookings):
         return
     fix = tr("it may not be approved. Give the row its status in a status column")
     for booking in bookings:
-        if booking.status or not policy.kind(booking.type).approval:
+        if booking.status or not policies.file.default.kind(booking.type).needs_approval:
             continue
         approver = remark_words(booking.row.text("approved_by"))
         if not approver or _NO_APPROVER.search(approver):

@@ -9,7 +9,7 @@ from skills.dates import DayPart, Span
 from skills.files.tables.cells import choice_reader
 from skills.files.tables.date_cells import DAY_ENDS_FROM, DAY_STARTS_BY, time_of_day
 from skills.files.tables.table import TableRow
-from skills.leave.filing import MAX_DAYS
+from skills.leave.domain.rules import MAX_DAYS
 
 Edge = DayPart | Literal["half"]
 """The half of the day in which leave starts or ends. "half" says that it is one, but not which."""
@@ -91,7 +91,10 @@ def check_not_hourly(row: TableRow, spans: list[Span], hours: Decimal | None) ->
     """Refuse hours, and times inside the working day. This is for a row that gives no count of days."""
     column = "hours" if hours else _column_inside_the_day(row, spans)
     if column:
-        fix = tr("Deskhand books whole and half days, not hours. Give the row its days, and am or pm for a half day")
+        fix = tr(
+            "Deskhand books whole and half days, not hours. Give the row its days, and am or pm for a half day, "
+            "or where the policy counts hours, give those in an hours column"
+        )
         raise BadCell(column, fix)
 
 

@@ -5,7 +5,7 @@ from decimal import Decimal
 from planner.text import Text, tr
 from skills.core.people.person import Person
 from skills.leave.domain.booking import Leave
-from skills.leave.wording import day_count, status_name
+from skills.leave.wording import amount_of, day_count, status_name
 
 
 def describe_booking(leave: Leave) -> Text:
@@ -25,7 +25,7 @@ def added_line(person: Person, leave: Leave) -> Text:
         "{person}: {booking}, {days}, {status}",
         person=person,
         booking=describe_booking(leave),
-        days=day_count(leave.days()),
+        days=amount_of([leave]),
         status=status_name(leave.status),
     )
 

@@ -2,10 +2,8 @@
 
 from skills.files.tables.layout import ColumnLayout
 
-NOT_A_DAY_OFF = (
-    r"half[ -]?day|halber tag|halbtags|½|1/2 day|\((?:am|pm|morning|afternoon)\)|(?:morning|afternoon) only"
-    r"|optional|restricted|floating"
-)
+HALF_DAY = r"half[ -]?day|halber tag|halbtags|½|1/2 day|\((?:am|pm|morning|afternoon)\)|(?:morning|afternoon) only"
+OPTIONAL = r"optional|restricted|floating"
 LAYOUT = ColumnLayout(
     {
         "region": "*, holiday region; location, office",
@@ -27,5 +25,5 @@ LAYOUT = ColumnLayout(
     harmless="weekday, day of week, day of the week, wochentag, tag, year, month, jahr, monat, week, bunting",
     telling_words=r"hours?|half|days|type|optional|status|applies|only|regions?|states?|counties|country|city|location"
     r"|office|site|team|department|group",
-    telling_values=rf".*(?:{NOT_A_DAY_OFF}|\bonly\b|\bexcept\b|\bnur\b|cancell?ed|working day|not a ).*",
+    telling_values=rf".*(?:{HALF_DAY}|{OPTIONAL}|\bonly\b|\bexcept\b|\bnur\b|cancell?ed|working day|not a ).*",
 )

@@ -10,6 +10,7 @@ import sqlalchemy as sa
 
 from planner.text import Text, listing, tr
 from skills.core.events import Event
+from skills.core.people.calendar import PublicHoliday
 from skills.core.people.regions.codes import lies_within
 from skills.core.people.regions.days import published
 from skills.core.people.tables import holidays
@@ -17,12 +18,12 @@ from skills.core.workplace import Workplace
 from skills.files.changes import Changes
 from skills.files.holidays.columns import LAYOUT
 from skills.files.holidays.rows import HolidayLists, read_holidays
-from skills.files.places import read_precise_region
 from skills.files.sheets.sheet import Sheet
 from skills.files.tables.cells import read_option
 from skills.files.tables.layout import ReadingOptions
 from skills.files.tables.reading import read_table
 from skills.leave.recount import recount
+from skills.roster.places import read_precise_region
 
 MAX_HOLIDAYS = 20_000
 
@@ -64,12 +65,13 @@ async def import_holidays(
             changed_regions.add(code)
             await _replace_list(at, code, year, listed)
     persons = await at.roster.where()
-    in_use = {person.region for person in persons}
+    in_use = {code for person in persons for code in person.regions}
     unused = sorted(code for code in {code for code, _ in lists} if not _regions_within(in_use, [code]))
     if unused:
         changes.warnings.add(tr("Nobody on the roster is in {regions}.", regions=listing(unused, "or")))
     affected = _regions_within(in_use, changed_regions)
-    changes.effects += await recount(at, [person for person in persons if person.region in affected])
+    recounted = await recount(at, [person for person in persons if person.regions & affected])
+    changes.effects += [note for _, note in recounted]
     return changes
 
 
@@ -80,25 +82,33 @@ def _regions_within(regions: Collection[str], wider: Collection[str]) -> set[str
 async def _stored_lists(at: Workplace) -> HolidayLists:
     lists: HolidayLists = defaultdict(dict)
     for row in await at.db.all(sa.select(holidays).where(holidays.c.kind == "listed")):
-        lists[row.region, row.day.year][row.day] = row.name
+        lists[row.region, row.day.year][row.day] = PublicHoliday(row.name, row.part)
     return lists
 
 
-async def _replace_list(at: Workplace, region: str, year: int, listed: Mapping[date, str]) -> None:
+async def _replace_list(at: Workplace, region: str, year: int, listed: Mapping[date, PublicHoliday]) -> None:
     in_year = holidays.c.day.between(date(year, 1, 1), date(year, 12, 31))
     await at.db.run(holidays.delete().where(holidays.c.region == region, holidays.c.kind == "listed", in_year))
-    rows = [{"region": region, "day": day, "kind": "listed", "name": name} for day, name in listed.items()]
+    rows = [{"region": region, "day": day, "kind": "listed", **off._asdict()} for day, off in listed.items()]
     await at.db.many(holidays.insert(), rows)
     at.emit(HolidaysImported(None, region, year, sorted(listed)))
 
 
-def _note_differences(changes: Changes, region: str, stored: dict[date, str], listed: dict[date, str]) -> None:
+def _note_differences(
+    changes: Changes, region: str, stored: dict[date, PublicHoliday], listed: dict[date, PublicHoliday]
+) -> None:
     for day in sorted(stored | listed):
         if stored.get(day) == listed.get(day):
             changes.unchanged += 1
         else:
             lines = changes.changed if day in stored else changes.added
-            lines.add_later(_difference, region, day, stored.get(day), listed.get(day))
+            lines.add_later(_difference, region, day, _name_of(stored.get(day)), _name_of(listed.get(day)))
+
+
+def _name_of(holiday: PublicHoliday | None) -> str | None:
+    if holiday is None:
+        return None
+    return holiday.name if holiday.part == "full" else f"{holiday.name} ({holiday.part})"
 
 
 def _difference(region: str, day: date, old: str | None, new: str | None) -> Text:

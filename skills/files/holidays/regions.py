@@ -6,9 +6,9 @@ from functools import lru_cache
 from planner.text import tr
 from skills.core.people.regions.codes import country_of
 from skills.core.people.regions.gazetteer import look_up
-from skills.files import places
 from skills.files.problems import fix_in
 from skills.files.tables.table import ImportTable
+from skills.roster import places
 
 
 def read_regions(table: ImportTable, default: str) -> dict[int, str]:

@@ -5,8 +5,10 @@ from datetime import date
 from decimal import Decimal
 
 from planner.text import tr, tr_plural
+from skills.core.people.calendar import PublicHoliday
+from skills.dates import DayPart
 from skills.files.holidays.regions import read_regions
-from skills.files.holidays.whole_days import check_whole_days
+from skills.files.holidays.whole_days import check_whole_days, read_half_days
 from skills.files.problems import fix_in
 from skills.files.tables.cells import read_days
 from skills.files.tables.date_columns import read_date_columns
@@ -18,15 +20,16 @@ _SATURDAY = 5
 _UNNAMED = "Public holiday"
 """The name that is stored for a holiday that has none."""
 
-HolidayLists = dict[tuple[str, int], dict[date, str]]
-"""The days and their names, by region and year."""
+HolidayLists = dict[tuple[str, int], dict[date, PublicHoliday]]
+"""The days, by region and year."""
 
 
 def read_holidays(table: ImportTable, default_region: str) -> HolidayLists:
     regions = read_regions(table, default_region)
     starts, ends, observed = read_date_columns(table, "date", "end", "observed", required=["date"])
     lengths = table.read("days", read_days)
-    check_whole_days(table, regions)
+    halves = read_half_days(table)
+    check_whole_days(table, regions, halves)
     table.raise_problems()
     _check_ends_included(table, starts, ends)
     lists: HolidayLists = {(regions[number], start.year): {} for number, start in starts.items()}
@@ -36,9 +39,9 @@ def read_holidays(table: ImportTable, default_region: str) -> HolidayLists:
         except ValueError as error:
             table.fail_cell(row, "end", fix_in(error))
             continue
-        if row.number in lengths:
+        if row.number in lengths and row.number not in halves:
             _check_length(table, row, days, lengths[row.number])
-        _add_days(table, lists, row, regions[row.number], days)
+        _add_days(table, lists, row, regions[row.number], days, halves.get(row.number, "full"))
     table.raise_problems()
     return lists
 
@@ -65,7 +68,9 @@ def _check_length(table: ImportTable, row: TableRow, days: Sequence[date], lengt
         table.fail_cell(row, "days", fix)
 
 
-def _add_days(table: ImportTable, lists: HolidayLists, row: TableRow, region: str, days: Sequence[date]) -> None:
+def _add_days(
+    table: ImportTable, lists: HolidayLists, row: TableRow, region: str, days: Sequence[date], part: DayPart
+) -> None:
     name = row.text("name") or _UNNAMED
     for day in days:
         if (region, day.year) not in lists:
@@ -78,7 +83,9 @@ def _add_days(table: ImportTable, lists: HolidayLists, row: TableRow, region: st
             table.fail_row(row.number, fix)
             return
         listed = lists[region, day.year]
-        listed[day] = name if listed.get(day, name) == name else f"{listed[day]}; {name}"
+        other = listed.get(day, PublicHoliday(name, part))
+        both_names = name if other.name == name else f"{other.name}; {name}"
+        listed[day] = PublicHoliday(both_names, part if other.part == part else "full")
 
 
 def _check_ends_included(table: ImportTable, starts: Mapping[int, date], ends: Mapping[int, date]) -> None:

@@ -35,6 +35,7 @@ LAYOUT = ColumnLayout(
         "annual entitlement, leave entitlement, holiday entitlement, annual leave entitlement, vacation entitlement, "
         "vacation allowance, urlaubsanspruch, urlaubstage, jahresurlaub",
         "allowance_unit": "*, allowance units, entitlement unit, leave unit, unit, units, einheit",
+        "policy": "*, leave policy, time off policy, holiday policy, policy name",
         "role": "",
         "status": "*, employee status, account status, lifecycle status, worker status; active, is active, aktiv, "
         "active status",

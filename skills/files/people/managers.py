@@ -6,9 +6,11 @@ from collections.abc import Mapping, Sequence
 
 from planner.text import tr
 from skills.core.people.names import fold
+from skills.files.people.records import PersonRecord
 from skills.files.problems import fix_in
-from skills.files.tables.identity import full_name
+from skills.files.tables.identity import full_name, has_employee_numbers
 from skills.files.tables.table import ImportTable, TableRow
+from skills.roster.edits import number_key
 
 COLUMNS = {
     "manager_email": "*, manager's email, manager email address, manager work email, manager's work email, "
@@ -24,7 +26,7 @@ _NUMBERED = re.compile(r"[^@]+ \((\w*\d\w*)\)")
 """A name with its number, as Workday writes it: Kate Lindgren (101)."""
 
 
-def unify_manager_columns(table: ImportTable, all_rows: Sequence[TableRow]) -> None:
+def unify_manager_columns(table: ImportTable, all_rows: Sequence[TableRow], stored: Mapping[str, PersonRecord]) -> None:
     """Put each row's manager under "manager_email", as an address where the file tells it, and otherwise by name.
 
     `all_rows` has the skipped rows too.
@@ -35,7 +37,10 @@ def unify_manager_columns(table: ImportTable, all_rows: Sequence[TableRow]) -> N
     by_number: defaultdict[str, list[TableRow]] = defaultdict(list)
     for row in all_rows:
         if row.text("employee_number"):
-            by_number[_number_key(row.text("employee_number"))].append(row)
+            by_number[number_key(row.text("employee_number"))].append(row)
+    for email, record in stored.items() if has_employee_numbers(table) or not by_number else ():
+        if record["employee_number"]:
+            by_number.setdefault(number_key(record["employee_number"]), [TableRow(0, {"email": email})])
     by_address = {row.text("email").lower(): row for row in all_rows}
     for row in table.rows:
         given = [column for column in columns if row.text(column)]
@@ -55,11 +60,6 @@ def unify_manager_columns(table: ImportTable, all_rows: Sequence[TableRow]) -> N
     table.headers.setdefault("manager_email", table.headers[columns[-1]])
 
 
-def _number_key(text: str) -> str:
-    """A spreadsheet drops leading zeros, and not always in every column."""
-    return text.casefold().lstrip("0") or text
-
-
 def _managers_in(
     table: ImportTable, row: TableRow, columns: Sequence[str], by_number: Mapping[str, list[TableRow]]
 ) -> list[str]:
@@ -77,7 +77,7 @@ def _managers_in(
 def _address_or_name(text: str, column: str, by_number: Mapping[str, list[TableRow]]) -> str:
     """That of the row with this employee number, or nothing if no row has it. What is no number stays as it is."""
     with_name = _NUMBERED.fullmatch(text)
-    rows = by_number.get(_number_key(with_name[1] if with_name else text), [])
+    rows = by_number.get(number_key(with_name[1] if with_name else text), [])
     addresses = {row.text("email").lower() or full_name(row) for row in rows}
     if len(addresses) > 1:
         fix = tr(

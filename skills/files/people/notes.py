@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
-from decimal import Decimal
 
 from planner.text import Text, listing, tr
 
@@ -27,8 +26,8 @@ def default_work_days(names: Text) -> Text:
     return tr("No working days given, so Monday to Friday: {names}.", names=names)
 
 
-def default_allowance(names: Text, days: Decimal) -> Text:
-    return tr("No allowance given, so {days} days: {names}.", days=days, names=names)
+def default_allowance(names: Text, days: Text) -> Text:
+    return tr("No allowance given, so {days}: {names}.", days=days, names=names)
 
 
 def default_region(names: Text, region: str) -> Text:

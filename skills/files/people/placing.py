@@ -8,13 +8,13 @@ from skills.core.people.regions.codes import canonical, lies_within
 from skills.core.people.regions.days import is_vague
 from skills.core.people.regions.gazetteer import PlaceMeaning, look_up
 from skills.core.people.regions.reading import why_vague
-from skills.core.policy import Policy
-from skills.files import places
+from skills.core.policy.file import PolicyFile
 from skills.files.people import notes
 from skills.files.people.notes import SharedNotes
 from skills.files.people.records import PersonRecord, StatedPerson
 from skills.files.problems import fix_in
 from skills.files.tables.table import ImportTable, TableRow
+from skills.roster import places
 
 _PLACE_COLUMNS = ("location", "state", "country")
 _QUOTED_PLACE = 100
@@ -23,7 +23,7 @@ _QUOTED_PLACE = 100
 @dataclass
 class Placer:
     table: ImportTable
-    policy: Policy
+    policy: PolicyFile
     region: str | None
     """As --region gave it, for rows that give none. Likewise `timezone`."""
     timezone: str | None

@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 from planner.text import Text, tr
+from skills.core.people.pattern import FULL_WEEK
 from skills.files.people.records import PersonRecord, StatedPerson
-from skills.files.people.workload import FULL_WEEK, PART_TIME
+from skills.files.people.workload import PART_TIME
 from skills.files.tables.remarks import fail_remark, phrases, refuse_struck_rows, remark_words
 from skills.files.tables.table import ImportTable
 

@@ -12,6 +12,7 @@ from skills.files.problems import fix_in
 from skills.files.tables.cells import read_address
 from skills.files.tables.identity import name_key
 from skills.files.tables.table import ImportTable, TableRow
+from skills.roster.checks import cycles
 
 _NAMED_IN_A_CYCLE = 10
 
@@ -60,7 +61,8 @@ def link_managers(
         finder = _ManagerFinder(roster.records, persons)
         for stated in persons:
             try:
-                roster.records[stated.email]["manager"] = _manager_of(stated, roster, finder, skipped)
+                stated.values["manager"] = _manager_of(stated, roster, finder, skipped)
+                roster.records[stated.email]["manager"] = stated.values["manager"]
             except ValueError as error:
                 table.fail_cell(stated.row, "manager_email", fix_in(error))
     _check_cycles(table, roster.records, {stated.email: stated.row for stated in persons})
@@ -85,17 +87,8 @@ def _manager_of(
 
 def _check_cycles(table: ImportTable, records: Mapping[str, PersonRecord], rows: Mapping[str, TableRow]) -> None:
     """`rows` has the file's rows by address."""
-    seen: set[str] = set()
-    for first in rows:
-        chain = []
-        email = first
-        while email and email not in seen:
-            seen.add(email)
-            chain.append(email)
-            email = records[email]["manager"]
-        if email not in chain:
-            continue
-        cycle = chain[chain.index(email) :]
+    managers = {email: record["manager"] for email, record in records.items()}
+    for first, cycle in cycles(managers, rows):
         named = [*cycle[:_NAMED_IN_A_CYCLE], cycle[0]]
         names = Text(" > ").join(_name_with_row(records[member], rows.get(member)) for member in named)
         row = next((rows[member] for member in cycle if member in rows), rows[first])

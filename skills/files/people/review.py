@@ -22,7 +22,7 @@ async def describe_holidays(at: Workplace, regions: Collection[str]) -> list[Tex
     for region in sorted(regions):
         days = {**calendar.holidays(region, first.year), **calendar.holidays(region, last.year)}
         coming = [
-            tr("{day:EEE d MMM y} {name}", day=day, name=name) for day, name in days.items() if first <= day <= last
+            tr("{day:EEE d MMM y} {name}", day=day, name=off.name) for day, off in days.items() if first <= day <= last
         ]
         listed = tr(
             "Holidays in {region} in the next twelve months: {holidays}.",

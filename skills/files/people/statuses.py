@@ -8,8 +8,9 @@ from planner.text import Text, tr
 from skills.files.changes import about_row
 from skills.files.people.records import PersonRecord
 from skills.files.tables.cells import choice_reader, read_address
-from skills.files.tables.identity import full_name, name_key
+from skills.files.tables.identity import full_name, has_employee_numbers, name_key, share_a_word
 from skills.files.tables.table import ImportTable, TableRow
+from skills.roster.edits import number_key
 
 ACTIVE = "aktiv, actif, activo, activa, attivo, actief, in dienst, employed, hired, current, onboarding, on leave"
 INACTIVE = (
@@ -49,6 +50,9 @@ def drop_those_not_working_here(table: ImportTable, stored: Mapping[str, PersonR
     has_left = table.read("employment_status", _read_has_left)
     by_chat_id = {record["chat_id"]: email for email, record in stored.items()}
     by_name = {name_key(record["name"]): email for email, record in stored.items() if not record["end_date"]}
+    by_number = {
+        number_key(record["employee_number"]): record for record in stored.values() if record["employee_number"]
+    }
     result = SortedRows(set(), set())
     kept = []
     for row in table.rows:
@@ -62,6 +66,8 @@ def drop_those_not_working_here(table: ImportTable, stored: Mapping[str, PersonR
             continue
         email = _address_in(row)
         known_as = email if email in stored else by_chat_id.get(row.text("slack_id").upper())
+        if not known_as and has_employee_numbers(table) and row.text("employee_number"):
+            known_as = _with_number(by_number.get(number_key(row.text("employee_number"))), full_name(row))
         if status == "inactive" and known_as:
             row.cells["email"] = email or known_as
             result.leavers.add(row.number)
@@ -74,6 +80,11 @@ def drop_those_not_working_here(table: ImportTable, stored: Mapping[str, PersonR
             table.changes.warnings.add_later(_may_be_a_leaver, row.number, name, by_name[name_key(name)])
     table.rows = kept
     return result
+
+
+def _with_number(record: PersonRecord | None, name: str) -> str | None:
+    """Their address, unless the number has since been given to someone else."""
+    return record["email"] if record and (not name or share_a_word(name, record["name"])) else None
 
 
 def _address_in(row: TableRow) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
 from planner.text import Text, listing, tr
+from skills.core.people.pattern import FULL_WEEK, days_a_week
 from skills.files.people.records import PersonRecord, StatedPerson
 from skills.files.tables.cells import read_number
 from skills.files.tables.identity import full_name
@@ -18,7 +19,6 @@ COLUMNS = {
     "contract hours, standard hours per week, wochenstunden, wochenarbeitszeit; working hours, hours",
     "days_per_week": "*, days/week, working days per week, work days per week, arbeitstage pro woche, tage pro woche",
 }
-FULL_WEEK = "Mon Tue Wed Thu Fri"
 PART_TIME = (
     r"part ?timer?|teilzeit\w*|minijob\w*|geringfugig\w*|werkstudent\w*|temps partiel|mi temps|deeltijd|deltid"
     r"|(?:tiempo|jornada|tempo) par[cz]iale?|media jornada"
@@ -45,7 +45,7 @@ def check_workloads(table: ImportTable, persons: Sequence[StatedPerson], stored:
             continue
         row = person.row
         known = stored.get(person.email, {}) | person.values
-        days = len(known.get("work_days", FULL_WEEK).split())
+        days = days_a_week(known.get("work_days", FULL_WEEK))
         if row.number in days_per_week:
             if days_per_week[row.number] != days:
                 _fail(table, row, "days_per_week", tr("they would have {n} working days a week", n=days))

@@ -44,7 +44,7 @@ def choice_reader(spellings: Mapping[Word, str]) -> Callable[[str], Word]:
 
 
 _read_answer = choice_reader({"yes": "y, true, 1, x, ja, wahr, oui", "no": "n, false, 0, nein, falsch, non"})
-_read_unit = choice_reader(
+read_unit = choice_reader(
     {"days": "day, d, working days, tag, tage", "hours": "hour, h, hr, hrs, stunde, stunden, std"}
 )
 
@@ -54,12 +54,11 @@ def read_yes_or_no(text: str) -> bool:
 
 
 def convert_to_days() -> Text:
-    return tr("Deskhand counts leave in days, not hours. Convert the figures to days")
+    return tr("Deskhand counts leave in days, not hours, unless the policy does. Convert the figures to days")
 
 
 def require_days(unit: str) -> None:
-    """Days are the only unit that can be stored."""
-    if _read_unit(unit) != "days":
+    if read_unit(unit) != "days":
         raise ValueError(convert_to_days())
 
 
@@ -78,15 +77,27 @@ def read_address(text: str) -> str:
 
 
 def read_days(text: str) -> Decimal:
-    text = unicodedata.normalize("NFKC", text).lower().replace("−", "-").replace(",", ".")
-    text = re.sub(r"^\((.*)\)$|^(.*)-$", r"-\1\2", text)  # an accountant's negative numbers
-    if re.search(r"\d ?(?:h|hrs?|hours?|std|stunden)\b", text):
+    if re.search(r"\d ?(?:h|hrs?|hours?|std|stunden)\b", text, re.IGNORECASE):
         raise ValueError(convert_to_days())
-    found = re.fullmatch(r"([+-]?\d*\.?\d+(?:e[+-]?\d\d?)?) ?(?:d|days?|tage?)?", text)
-    days = Decimal(found[1]) if found else None
-    if days is None or abs(days) > _MOST_DAYS or days != round(days, 2):
+    days = _read_amount(text, "d|days?|tage?", _MOST_DAYS)
+    if days is None:
         raise ValueError(tr("write a number of days up to 366, with at most two decimals, such as 22.5"))
     return days
+
+
+def read_hours(text: str) -> Decimal:
+    hours = _read_amount(text, "h|hrs?|hours?|std|stunden", 24 * _MOST_DAYS)
+    if hours is None:
+        raise ValueError(tr("write a number of hours with at most two decimals, such as 7.5"))
+    return hours
+
+
+def _read_amount(text: str, units: str, most: int) -> Decimal | None:
+    text = unicodedata.normalize("NFKC", text).lower().replace("−", "-").replace(",", ".")
+    text = re.sub(r"^\((.*)\)$|^(.*)-$", r"-\1\2", text)  # an accountant's negative numbers
+    found = re.fullmatch(rf"([+-]?\d*\.?\d+(?:e[+-]?\d\d?)?) ?(?:{units})?", text)
+    amount = Decimal(found[1]) if found else None
+    return None if amount is None or abs(amount) > most or amount != round(amount, 2) else amount
 
 
 def read_timezone(text: str) -> str:

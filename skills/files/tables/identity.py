@@ -10,7 +10,9 @@ from skills.core.people.person import Person
 from skills.files.changes import about_row
 from skills.files.problems import fix_in
 from skills.files.tables.cells import read_address
+from skills.files.tables.layout import header_key
 from skills.files.tables.table import ImportTable, TableRow
+from skills.roster.edits import number_key
 
 COLUMNS = {
     "email": "work email, work email address, email (work), business email, company email, primary work email, "
@@ -42,14 +44,14 @@ def full_name(row: TableRow) -> str:
         return f"{first} {last}"
     whole = row.text("name") or _first_name_first(row.text("surname_first"))
     # Beside "Vorname", "Name" is the surname.
-    if first and whole and "last_name" not in row.cells and not _share_a_word(whole, first):
+    if first and whole and "last_name" not in row.cells and not share_a_word(whole, first):
         return f"{first} {whole}"
-    if last and whole and "first_name" not in row.cells and not _share_a_word(whole, last):
+    if last and whole and "first_name" not in row.cells and not share_a_word(whole, last):
         return f"{whole} {last}"
     return whole or first or last
 
 
-def _share_a_word(name: str, other: str) -> bool:
+def share_a_word(name: str, other: str) -> bool:
     return not set(fold(name)).isdisjoint(fold(other))
 
 
@@ -70,7 +72,7 @@ def check_names(table: ImportTable) -> None:
             if _NUMBER.fullmatch(row.text(column)):
                 fix = tr('this is not a name. Mend it, or add --ignore "{header}"', header=table.headers[column])
                 table.fail_cell(row, column, fix)
-        if row.text("name") and not _share_a_word(row.text("name"), full_name(row)):
+        if row.text("name") and not share_a_word(row.text("name"), full_name(row)):
             fix = tr("the first and last names are {name}. Mend one, or --ignore one", name=full_name(row))
             table.fail_cell(row, "name", fix)
 
@@ -79,12 +81,24 @@ class _PersonFinder:
     def __init__(self, persons: Collection[Person]) -> None:
         self._by_address = {person.email: person for person in persons}
         self._by_name: defaultdict[str, list[Person]] = defaultdict(list)
+        self._by_number = {number_key(person.employee_number): person for person in persons if person.employee_number}
         for person in persons:
             self._by_name[name_key(person.name)].append(person)
 
-    def find(self, address: str, name: str) -> Person:
-        if address:
+    def find(self, address: str, number: str, name: str) -> Person:
+        numbered = self._by_number.get(number_key(number)) if number else None
+        if address and (not numbered or read_address(address) in self._by_address):
             return self._with_address(address, name)
+        if numbered and name and "@" not in name and not share_a_word(name, numbered.name):
+            raise ValueError(
+                tr("the row has {person}'s employee number, but names {other}. Mend one", person=numbered, other=name)
+            )
+        if numbered:
+            return numbered
+        if number and not name:
+            raise NotOnRoster(
+                tr("nobody on the roster has this number. Import the people with theirs first, or add --skip-unknown")
+            )
         if "@" in name:
             return self._with_address(name, "")
         return self._with_name(name)
@@ -94,7 +108,7 @@ class _PersonFinder:
         if not person:
             raise NotOnRoster(tr("nobody on the roster has it. Import the people first, or add --skip-unknown"))
         named = self._by_name.get(name_key(name)) if name else None
-        if named and not _share_a_word(name, person.name):
+        if named and not share_a_word(name, person.name):
             raise ValueError(
                 tr("it is {person}'s address, but the row names {other}. Mend one", person=person, other=named[0])
             )
@@ -102,7 +116,9 @@ class _PersonFinder:
 
     def _with_name(self, name: str) -> Person:
         if not name or _NUMBER.fullmatch(name):
-            raise ValueError(tr("write an email address or a full name. Deskhand keeps no employee numbers"))
+            raise ValueError(
+                tr("write an email address or a full name, or put employee numbers in a column of their own")
+            )
         namesakes = self._by_name.get(name_key(name))
         if not namesakes:
             raise NotOnRoster(tr("nobody on the roster has this name. Write it as it is there, or add --skip-unknown"))
@@ -112,34 +128,40 @@ class _PersonFinder:
         return namesakes[0]
 
 
+def has_employee_numbers(table: ImportTable) -> bool:
+    """A column that is only headed "ID" may number the rows, so it says nothing outside its own file."""
+    return header_key(table.headers.get("employee_number", "id")) != "id"
+
+
 def person_columns(table: ImportTable) -> list[str]:
     """The file's columns that say who a row is about, best first."""
     return [column for column in ("email", *STAND_INS["email"]) if column in table.headers]
 
 
 def read_persons(table: ImportTable, persons: Collection[Person], skip_unknown: bool) -> dict[int, Person]:
-    """The person of each row: by address or, where a row has none, by full name. Skipped rows leave the table."""
+    """The person of each row: by address, else employee number, else full name. Skipped rows leave the table."""
     columns = person_columns(table)
-    if columns == ["employee_number"]:
+    has_numbers = has_employee_numbers(table)
+    if columns == ["employee_number"] and not has_numbers:
         header = table.headers["employee_number"]
-        fix = tr('Deskhand keeps no employee numbers. Add addresses or names beside "{header}"', header=header)
-        table.fail_header(fix)
+        table.fail_header(tr('add addresses or names beside "{header}", or head it "Employee number"', header=header))
         table.raise_problems()
     finder = _PersonFinder(persons)
-    answers: dict[tuple[str, str], Person | ValueError] = {}
+    answers: dict[tuple[str, str, str], Person | ValueError] = {}
     found = {}
     kept = []
     for row in table.rows:
         address = row.text("email")
         name = full_name(row) or row.text("display_name")
-        if (address, name) not in answers:
+        who = (address, row.text("employee_number") if has_numbers else "", name)
+        if who not in answers:
             try:
-                answers[address, name] = finder.find(address, name)
+                answers[who] = finder.find(*who)
             except ValueError as error:
-                answers[address, name] = error.with_traceback(None)
-        answer = answers[address, name]
+                answers[who] = error.with_traceback(None)
+        answer = answers[who]
         if skip_unknown and isinstance(answer, NotOnRoster):
-            table.changes.skipped.add_later(_not_on_roster, row.number, address or name)
+            table.changes.skipped.add_later(_not_on_roster, row.number, address or name or row.text("employee_number"))
             continue
         kept.append(row)
         if isinstance(answer, ValueError):

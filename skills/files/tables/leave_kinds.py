@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from planner.text import tr
 from skills.core.people.names import fold
-from skills.core.policy import Policy
+from skills.core.policy.policies import Policies
 from skills.files.tables.cells import convert_to_days, require_days
 from skills.files.tables.remarks import phrases, remark_words
 from skills.files.tables.table import ImportTable
@@ -29,21 +29,25 @@ TELLING_VALUES = rf"(?:in )?(?:{HOURS})|(?:{OTHER_LEAVE})(?: leave| days?)?"
 def check_unit(table: ImportTable) -> None:
     """Refuse figures that a unit column, or failing that a title, says are hours."""
     table.read("unit", require_days)
+    check_titles_for_hours(table)
+
+
+def check_titles_for_hours(table: ImportTable) -> None:
     if "unit" not in table.headers:
         for title in mentioning(HOURS, table.titles):
             table.fail_title(title, convert_to_days())
 
 
-def check_titles_for_type(table: ImportTable, policy: Policy) -> None:
+def check_titles_for_type(table: ImportTable, policies: Policies) -> None:
     """A file without a type column is about annual leave, so refuse one whose title says otherwise."""
     if "type" not in table.headers:
-        for title in mentioning(other_leave_words(policy), table.titles):
+        for title in mentioning(other_leave_words(policies), table.titles):
             table.fail_title(title, tr("Every row would count as annual leave. Add a type column"))
 
 
-def other_leave_words(policy: Policy) -> str:
+def other_leave_words(policies: Policies) -> str:
     """A pattern for the names of leave that is not annual leave."""
-    own = [" ".join(fold(name)) for name in policy.types if name != "annual"]
+    own = [" ".join(fold(name)) for name in policies.types if name != "annual"]
     return "|".join([OTHER_LEAVE, *filter(None, own)])
 
 

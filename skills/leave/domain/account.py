@@ -1,36 +1,21 @@
-"""One person's allowance, year by year."""
+"""One person's balances, year by year. Amounts are in days."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
-from decimal import ROUND_HALF_UP, Decimal
-from typing import NamedTuple, TypeVar
+from decimal import Decimal
+from typing import NamedTuple
 
 from skills.core.people.person import Person
-from skills.core.policy import Policy
-from skills.dates import Span
-from skills.leave.domain.booking import Leave, total, with_status
-from skills.leave.domain.statement import (
-    Adjusted,
-    CarriedOver,
-    CarryOverLost,
-    Earned,
-    NotEmployed,
-    Spent,
-    Statement,
-    StatementLine,
-)
+from skills.core.policy.policy import ANNUAL
+from skills.core.policy.years import LeaveYears
+from skills.leave.domain.booking import ZERO, Leave, total, with_status
+from skills.leave.domain.ledger import Ledger
+from skills.leave.domain.statement import Adjustment, Statement
 
-T = TypeVar("T")
-ZERO = Decimal(0)
+CLAIMED_WITHIN = timedelta(366)
+"""How long after the work a claim can be made."""
 _DAY = timedelta(1)
-
-
-class Adjustment(NamedTuple):
-    year: int
-    kind: str
-    days: Decimal
-    reason: str
 
 
 class Shortfall(NamedTuple):
@@ -38,124 +23,106 @@ class Shortfall(NamedTuple):
     days: Decimal
 
 
-def in_force(by_year: Mapping[int, T], year: int) -> T:
-    """The latest value from that year or before; the earliest if there is none."""
-    begun = [start for start in by_year if start <= year]
-    return by_year[max(begun, default=min(by_year))]
-
-
 @dataclass(frozen=True)
 class Account:
-    person: Person
-    policies: Mapping[int, Policy]
-    allowances: Mapping[int, Decimal]
-    adjustments: Sequence[Adjustment]
-    leaves: Sequence[Leave]
+    years: LeaveYears
+    adjustments: Sequence[Adjustment] = ()
+    leaves: Sequence[Leave] = ()
     """Pending and approved."""
+    claims: Sequence[Leave] = ()
+    """The same, of claims."""
+    _ledgers: dict[tuple[int, str], Ledger] = field(default_factory=dict, init=False, compare=False)
 
-    def statement(self, year: int, on: date) -> Statement:
-        """The year as it stands on a day. Leave booked for later in the year counts as spent."""
-        policy = in_force(self.policies, year)
-        first = policy.month_start(year)
-        last = policy.last_day(year)
-        leaves = [leave for leave in self.leaves if leave.start <= last and leave.end >= first]
-        charged = [leave for leave in leaves if leave.charged]
-        sick = [leave for leave in leaves if policy.kind(leave.type).sickness]
-        allowance = self._allowance(year, on)
-        carried = self._carried(year)
+    @property
+    def person(self) -> Person:
+        return self.years.person
 
-        lines = [allowance]
-        if carried:
-            lines.append(StatementLine(CarriedOver(year - 1), carried))
-        for adjustment in self.adjustments:
-            if adjustment.year == year and adjustment.kind != "carried":
-                lines.append(StatementLine(Adjusted(adjustment.reason), adjustment.days))
-        for leave in charged:
-            within_year = Span(max(leave.start, first), min(leave.end, last), leave.part)
-            lines.append(StatementLine(Spent(within_year, leave.status), -leave.days(first, last)))
-        expiry = policy.expiry(year)
-        expiring = max(carried - total(charged, first, expiry), ZERO) if expiry else ZERO
-        if expiry and expiring and on > expiry:
-            lines.append(StatementLine(CarryOverLost(expiry), -expiring))
-            expiring = ZERO
-        return Statement(
-            lines=lines,
-            allowance=allowance.days,
-            carried=carried,
-            taken=total(with_status(charged, "approved"), first, last),
-            pending=total(with_status(charged, "pending"), first, last),
-            sick=total(sick, first, last),
-            expiring=expiring,
-        )
+    def statement(self, year: int, on: date, balance: str = ANNUAL) -> Statement:
+        return self.ledger(year, balance).statement(on)
+
+    def ledger(self, year: int, balance: str = ANNUAL) -> Ledger:
+        if (year, balance) not in self._ledgers:
+            self._ledgers[year, balance] = self._make_ledger(year, balance)
+        return self._ledgers[year, balance]
+
+    def sick_days(self, year: int) -> Decimal:
+        sick = [leave for leave in self.leaves if self.years.policies.is_sickness(leave.type)]
+        return total(sick, self.years.first_day(year), self.years.last_day(year))
+
+    def balance_of(self, leave: Leave) -> str | None:
+        """The balance that a booking spends, if any."""
+        if leave.charged:
+            return ANNUAL
+        return None if self.years.policy_on(leave.start).kind(leave.type).own_allowance is None else leave.type
+
+    def imported(self, year: int, balance: str) -> list[Adjustment]:
+        """The opening and carried figures that a file gave."""
+        of_the_year = [entry for entry in self.adjustments if (entry.year, entry.balance) == (year, balance)]
+        return [entry for entry in of_the_year if entry.kind != "manual"]
 
     def with_leaves(self, new: Sequence[Leave]) -> "Account":
         return replace(self, leaves=[*self.leaves, *new])
 
     def overdrawn_by(self, new: Sequence[Leave]) -> Shortfall | None:
-        """If the new leave cannot be afforded: the first year that runs short, and by how many days.
+        """If new bookings of one type cannot be afforded: the first year that runs short, and by how many days.
 
         Later years count too, as they may already rely on days that would have been carried into them.
         """
-        charged = [leave for leave in new if leave.charged]
-        if not charged:
+        balance = self.balance_of(new[0]) if new else None
+        if not balance:
             return None
-        after = self.with_leaves(charged)
-        policy = in_force(self.policies, charged[0].start.year)
-        first_year = policy.year_of(charged[0].start)
-        last_year = policy.year_of(max(leave.end for leave in after.leaves))
+        after = self.with_leaves(new)
+        first_year = self.years.year_of(min(leave.start for leave in new))
+        last_year = self.years.year_of(max(leave.end for leave in after.leaves))
         for year in range(first_year, last_year + 1):
-            margins = after._margins(year)
+            margins = after.ledger(year, balance).margins()
             if min(margins) >= 0:
                 continue
-            for margin_before, margin in zip(self._margins(year), margins, strict=True):
-                # An overdraft that was there already is not held against the new leave.
-                lowest_allowed = min(margin_before, ZERO)
-                if margin < lowest_allowed:
-                    return Shortfall(year, lowest_allowed - margin)
+            # An overdraft that was there already is not held against the new leave.
+            margins_before = self.ledger(year, balance).margins()
+            short = max(min(before, ZERO) - margin for before, margin in zip(margins_before, margins, strict=True))
+            if short > 0:
+                return Shortfall(year, short)
         return None
 
-    def _margins(self, year: int) -> list[Decimal]:
-        """What is left at the end of the year and, where days are earned monthly, of each month before it."""
-        policy = in_force(self.policies, year)
-        last = policy.last_day(year)
-        margins = [self.statement(year, last + _DAY).left]
-        if policy.accrual == "monthly":
-            charged = [leave for leave in self.leaves if leave.charged]
-            for month in range(1, 12):
-                next_month = policy.month_start(year, month)
-                booked_later = total(charged, next_month, last)
-                margins.append(self.statement(year, next_month - _DAY).left + booked_later)
-        return margins
+    def _make_ledger(self, year: int, balance: str) -> Ledger:
+        first = self.years.first_day(year)
+        last = self.years.last_day(year)
+        adjustments = [entry for entry in self.adjustments if entry.year == year and entry.balance == balance]
+        imported = [entry.days for entry in adjustments if entry.kind == "carried"]
+        granted = with_status(self.claims, "approved")
+        leaves = [leave for leave in self.leaves if leave.start <= last and leave.end >= first]
+        return Ledger(
+            years=self.years,
+            year=year,
+            balance=balance,
+            first=first,
+            last=last,
+            carried=sum(imported, ZERO) if imported else self._carried_into(year, balance),
+            adjustments=[entry for entry in adjustments if entry.kind != "carried"],
+            claims=[claim for claim in granted if claim.type == balance and first <= claim.start <= last],
+            leaves=[leave for leave in leaves if (ANNUAL if leave.charged else _own_balance(leave)) == balance],
+        )
 
-    def _allowance(self, year: int, on: date) -> StatementLine:
-        policy = in_force(self.policies, year)
-        full = in_force(self.allowances, year) if self.allowances else policy.allowance
-        joins = self.person.start_date or date.min
-        departs = self.person.end_date or date.max
-        if joins > policy.last_day(year) or departs < policy.month_start(year):
-            return StatementLine(NotEmployed(), ZERO)
-        # A year that has not begun is shown whole.
-        still_earning = policy.accrual == "monthly" and on >= policy.month_start(year)
-        months = 0
-        for month in range(12):
-            start = policy.month_start(year, month)
-            employed_throughout = joins <= start and policy.month_start(year, month + 1) - _DAY <= departs
-            if policy.pro_rata and not employed_throughout:
-                continue
-            if not still_earning or start <= on:
-                months += 1
-        earned = Earned(months, still_earning)
-        if months == 12:
-            return StatementLine(earned, full)
-        half_days = (full * months / 6).quantize(Decimal(1), ROUND_HALF_UP)
-        return StatementLine(earned, min(half_days / 2, full))
-
-    def _carried(self, year: int) -> Decimal:
-        imported = [entry.days for entry in self.adjustments if entry.year == year and entry.kind == "carried"]
-        if imported:
-            return sum(imported, ZERO)
-        policy = in_force(self.policies, year)
-        if not policy.carry_over.cap or year <= policy.year_of(self.person.added_on):
+    def _carried_into(self, year: int, balance: str) -> Decimal:
+        """Nothing carries from before they were imported, or from one employment to the next."""
+        person = self.person
+        first = self.years.first_day(year)
+        policy = self.years.policy_on(first)
+        cap = policy.carry_over_of(balance).cap
+        if not cap or year <= self._first_year(balance):
             return ZERO
-        left = self.statement(year - 1, policy.month_start(year)).left
-        return max(min(left, policy.carry_over.cap), ZERO)
+        if person.former_spells and not person.is_employed_on(first - _DAY):
+            return ZERO
+        left = max(self.ledger(year - 1, balance).left_on(first), ZERO)
+        return left if cap == "all" else min(left, policy.measure.days(cap))
+
+    def _first_year(self, balance: str) -> int:
+        """Work can be claimed for a day before they were imported."""
+        claimed_on = [claim.start for claim in self.claims if claim.type == balance]
+        return self.years.year_of(min([self.person.added_on, *claimed_on]))
+
+
+def _own_balance(leave: Leave) -> str | None:
+    """Annual leave that was booked while it had no limit stays free."""
+    return None if leave.type == ANNUAL else leave.type

@@ -1,28 +1,23 @@
 """What a booking comes to under a new working pattern or new holidays."""
 
-from collections.abc import Callable, Container
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import date
 
 from skills.dates import Span
-from skills.leave.domain.booking import Half, Leave, each_day, halves, marks
+from skills.leave.domain.booking import Half, Leave, Worked, halves, marks, parts_by_day
 
 
-def recounted(
-    leave: Leave, today: date, works: Callable[[date], bool], taken: set[Half], only: Container[date] | None
-) -> Leave:
+def recounted(leave: Leave, worked: Worked, taken: set[Half], is_open: Callable[[date], bool]) -> Leave:
     """The booking grows to any day that was asked for and is now worked, unless another booking has `taken` it.
 
-    Days up to today stay as they were, and so do any outside `only`.
+    Days that are not open stay as they were.
     """
-    counted_before = set(leave.working_days)
-
-    def counts(day: date) -> bool:
-        if day <= today or (only is not None and day not in only):
-            return day in counted_before
-        return works(day) and taken.isdisjoint(halves([Span(day, day, leave.part)]))
-
-    days = {day for day in each_day(leave.wished.start, leave.wished.end) if counts(day)}
-    start = min(days | {leave.start})
-    end = max(days | {leave.end})
-    return replace(leave, start=start, end=end, worked=marks(start, end, days.__contains__))
+    before = leave.working_halves
+    counted = {(day, part) for day, part in before if not is_open(day)}
+    for day, part in halves([leave.wished]) - (taken - before):
+        if is_open(day) and worked(day) in ("full", part):
+            counted.add((day, part))
+    by_day = parts_by_day(counted)
+    span = Span(min([leave.start, *by_day]), max([leave.end, *by_day]), leave.part)
+    return replace(leave, start=span.start, end=span.end, worked=marks(span, by_day.get))

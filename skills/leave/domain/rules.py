@@ -5,15 +5,29 @@ and is worded in `skills.leave.refusals`.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
 from skills.core.people.day_off import DayOff
-from skills.core.policy import Policy
-from skills.dates import Period
-from skills.leave.domain import violations
-from skills.leave.domain.account import ZERO, Account
-from skills.leave.domain.booking import Leave, halves, overlapping, spans_of, total, with_status, working_halves
+from skills.core.people.person import Person
+from skills.core.policy.policies import Policies
+from skills.dates import Period, Span
+from skills.leave.domain import company_rules, violations
+from skills.leave.domain.account import Account
+from skills.leave.domain.alternatives import shifted
+from skills.leave.domain.booking import (
+    HALF,
+    ZERO,
+    Leave,
+    Worked,
+    halves,
+    spans_of,
+    total,
+    with_status,
+    working_halves,
+)
+from skills.leave.domain.company_rules import Breach, Cover
+from skills.leave.domain.displacement import clashes
 from skills.leave.domain.violations import RequestViolation, Violation
 
 MAX_DAYS = 550
@@ -45,17 +59,52 @@ class Proposal:
     days_off: tuple[DayOff, ...]
     """If the dates come to no booking at all, the reasons."""
     account: Account
-    policy: Policy
+    cover: Cover
     today: date
     """A day has passed once it is over both for the person and for whoever files."""
-    is_sickness: bool
     filed_by_hr: bool
     may_overdraw: bool
+    may_break_rules: bool
+    """The company's rules only warn whoever files it."""
     has_approver: bool
+
+    @property
+    def person(self) -> Person:
+        return self.account.person
+
+    @property
+    def policies(self) -> Policies:
+        return self.account.years.policies
+
+    @property
+    def is_sickness(self) -> bool:
+        return self.policies.is_sickness(self.leaves[0].type)
+
+    @property
+    def breaches(self) -> tuple[Breach, ...]:
+        return company_rules.breaches(self.policies, self.person, self.leaves, self.today, self.cover)
 
 
 def must_have_a_working_day(proposal: Proposal) -> Violation | None:
     return None if proposal.leaves else violations.NoWorkingDay(proposal.days_off)
+
+
+def must_be_in_their_policy(proposal: Proposal) -> Violation | None:
+    """Past years may have had fewer types, so today's policy will do for a day that has passed."""
+    for leave in proposal.leaves:
+        for day in (leave.start, leave.end):
+            policies = [proposal.policies.of(proposal.person, when) for when in (day, max(day, proposal.today))]
+            if not any(leave.type in policy.types for policy in policies):
+                return violations.NoSuchType(leave.type)
+    return None
+
+
+def hours_must_fit_the_day(proposal: Proposal) -> Violation | None:
+    for leave in proposal.leaves:
+        most = leave.measure.amount(len(leave.working_halves) * HALF)
+        if leave.hours and leave.hours > most:
+            return violations.TooManyHours(most)
+    return None
 
 
 def must_not_have_passed(proposal: Proposal) -> Violation | None:
@@ -69,27 +118,31 @@ def must_not_have_passed(proposal: Proposal) -> Violation | None:
 
 
 def must_not_overlap(proposal: Proposal) -> Violation | None:
-    """Sickness may fall on leave that uses the allowance, as it takes that leave's place."""
-    wanted = working_halves(proposal.leaves)
-    clashes = overlapping(proposal.account.leaves, wanted)
-    blocking = [leave for leave in clashes if not (proposal.is_sickness and leave.charged)]
+    blocking = clashes(proposal.policies, proposal.leaves, proposal.account.leaves)
     if not blocking:
         return None
-    extends_sickness = proposal.is_sickness and not wanted <= halves(blocking)
+    extends_sickness = proposal.is_sickness and not working_halves(proposal.leaves) <= halves(blocking)
     return violations.AlreadyBooked(spans_of(blocking), blocking[0].status, extends_sickness)
 
 
 def must_fit_the_balance(proposal: Proposal) -> Violation | None:
-    if proposal.may_overdraw:
-        return None
-    shortfall = proposal.account.overdrawn_by(proposal.leaves)
+    """Sickness past its balance is recorded all the same."""
+    account = proposal.account
+    shortfall = None if proposal.may_overdraw or proposal.is_sickness else account.overdrawn_by(proposal.leaves)
     if not shortfall:
         return None
-    year = shortfall.year
-    needed = total(proposal.leaves, proposal.policy.month_start(year), proposal.policy.last_day(year))
+    first = proposal.leaves[0]
+    year_name = account.years.name(shortfall.year)
+    needed = total(proposal.leaves, account.years.first_day(shortfall.year), account.years.last_day(shortfall.year))
     if not needed:
-        return violations.NeededForLaterYear(year, shortfall.days)
-    return violations.NotEnoughLeft(year, left=max(needed - shortfall.days, ZERO), needed=needed)
+        return violations.NeededForLaterYear(year_name, shortfall.days, first.measure)
+    left = max(needed - shortfall.days, ZERO)
+    return violations.NotEnoughLeft(account.balance_of(first) or first.type, year_name, left, needed, first.measure)
+
+
+def must_keep_the_companys_rules(proposal: Proposal) -> Violation | None:
+    breaches = () if proposal.may_break_rules else proposal.breaches
+    return violations.BreaksRules(breaches) if breaches else None
 
 
 def must_have_an_approver(proposal: Proposal) -> Violation | None:
@@ -100,10 +153,13 @@ def must_have_an_approver(proposal: Proposal) -> Violation | None:
 
 RULES: Sequence[Callable[[Proposal], Violation | None]] = (
     must_have_a_working_day,  # first, so that the others can count on there being a booking
+    must_be_in_their_policy,
+    hours_must_fit_the_day,
     must_not_have_passed,
     must_not_overlap,
     must_fit_the_balance,
     must_have_an_approver,
+    must_keep_the_companys_rules,
 )
 
 
@@ -113,3 +169,15 @@ def first_violation(proposal: Proposal) -> Violation | None:
         if violation:
             return violation
     return None
+
+
+def nearest_allowed(proposal: Proposal, worked: Worked) -> tuple[tuple[Span, ...], ...]:
+    """The nearest dates before and after those asked for that break no rule, as far as there are any."""
+    found = []
+    for direction in (-1, 1):
+        for leaves in shifted(proposal.leaves, worked, proposal.today + timedelta(1), direction):
+            other = replace(proposal, leaves=leaves)
+            if not other.breaches and not first_violation(other):
+                found.append(spans_of(leaves))
+                break
+    return tuple(found)

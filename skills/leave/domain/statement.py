@@ -1,4 +1,4 @@
-"""One person's leave year, line by line."""
+"""One person's balance in one leave year, line by line. Amounts are in days."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,15 +6,25 @@ from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
 
+from skills.core.policy.measure import Measure
 from skills.dates import Span
+from skills.leave.domain.earning import Rate
 
 
 @dataclass(frozen=True)
 class Earned:
-    """The allowance, for so many months of the year."""
+    """The allowance at one rate, for so many months, half months or fortnights."""
 
-    months: int
+    rate: Rate
+    periods: int
     still_earning: bool
+    since: date | None
+    """Given if the year has more than one rate."""
+
+
+@dataclass(frozen=True)
+class OverTheCap:
+    cap: Decimal
 
 
 @dataclass(frozen=True)
@@ -28,8 +38,21 @@ class CarriedOver:
 
 
 @dataclass(frozen=True)
-class Adjusted:
-    reason: str
+class Adjustment:
+    """A row of `adjustments`."""
+
+    year: int
+    kind: str
+    days: Decimal
+    balance: str
+    reason: str = ""
+    day: date | None = None
+    figure: Decimal | None = None
+
+
+@dataclass(frozen=True)
+class Granted:
+    day: date
 
 
 @dataclass(frozen=True)
@@ -43,7 +66,7 @@ class CarryOverLost:
     last_day: date
 
 
-LineCause = Earned | NotEmployed | CarriedOver | Adjusted | Spent | CarryOverLost
+LineCause = Earned | OverTheCap | NotEmployed | CarriedOver | Adjustment | Granted | Spent | CarryOverLost
 
 
 class StatementLine(NamedTuple):
@@ -56,13 +79,14 @@ class Statement:
     """The lines add up to what is left."""
 
     lines: Sequence[StatementLine]
+    measure: Measure
     allowance: Decimal
     carried: Decimal
     taken: Decimal
     pending: Decimal
-    sick: Decimal
     expiring: Decimal
     """Carried days that will be lost unless they are taken in time."""
+    accrues: bool
 
     @property
     def left(self) -> Decimal:

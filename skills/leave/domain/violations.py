@@ -4,7 +4,9 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from skills.core.people.day_off import DayOff
+from skills.core.policy.measure import Measure
 from skills.dates import Period, Span
+from skills.leave.domain.company_rules import Breach
 
 
 @dataclass(frozen=True)
@@ -57,18 +59,40 @@ class AlreadyBooked:
 
 
 @dataclass(frozen=True)
+class NoSuchType:
+    """Their own policy lacks a type that another has."""
+
+    type: str
+
+
+@dataclass(frozen=True)
+class TooManyHours:
+    most: Decimal
+
+
+@dataclass(frozen=True)
 class NotEnoughLeft:
-    year: int
+    balance: str
+    year_name: str
     left: Decimal
     needed: Decimal
+    measure: Measure
 
 
 @dataclass(frozen=True)
 class NeededForLaterYear:
     """Leave in a later year relies on these days being carried over."""
 
-    year: int
+    year_name: str
     days: Decimal
+    measure: Measure
+
+
+@dataclass(frozen=True)
+class BreaksRules:
+    breaches: tuple[Breach, ...]
+    nearest: tuple[tuple[Span, ...], ...] = ()
+    """Other dates that would work."""
 
 
 @dataclass(frozen=True)
@@ -91,8 +115,17 @@ class AlreadyBegun:
     spans: tuple[Span, ...]
 
 
+@dataclass(frozen=True)
+class InShutdown:
+    spans: tuple[Span, ...]
+
+
 PersonViolation = (
     NoWorkingDay
+    | NoSuchType
+    | TooManyHours
+    | BreaksRules
+    | InShutdown
     | AlreadyBooked
     | NotEnoughLeft
     | NeededForLaterYear

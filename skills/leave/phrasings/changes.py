@@ -83,3 +83,35 @@ DELEGATE = Phrased(
     ),
     idiom=Idiom(asides=["while i am away"]),
 )
+
+CLAIM = Phrased(
+    examples=[
+        *phrasings(
+            """claim {days} days of toil for {when}; claim {days} days toil for {when};
+            claim {days} days in lieu for {when}; claim {days} days of toil for working {when};
+            claim {days} days in lieu for working {when}"""
+        ),
+        *phrasings(
+            "claim {days} hours of toil for {when}; claim {days} hours in lieu for {when}; "
+            "claim {days} hours toil for {when}",
+            {"unit": "hours"},
+        ),
+    ],
+    idiom=Idiom({"days": "day", "hours": "hour", "toil": "lieu"}, result="claimed"),
+)
+
+INVITATIONS = Phrased(
+    examples=[
+        *phrasings(
+            """turn on calendar invitations; turn calendar invitations on; send me calendar invitations;
+            send me calendar invitations for my leave; put my leave in my calendar; enable calendar invitations""",
+            {"on": True},
+        ),
+        *phrasings(
+            "turn off calendar invitations; turn calendar invitations off; stop calendar invitations; "
+            "disable calendar invitations",
+            {"on": False},
+        ),
+    ],
+    idiom=Idiom({"invitations": "invites invite invitation", "turn": "switch"}),
+)

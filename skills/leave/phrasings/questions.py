@@ -1,6 +1,7 @@
 """How people ask about leave."""
 
 from planner import Idiom
+from skills.core.arguments import finding_people as names
 from skills.phrasings import LEAVE, Phrased, phrases, phrasings
 
 _LEAVE = f"{LEAVE} off"
@@ -188,6 +189,12 @@ HOLIDAYS = Phrased(
 )
 
 CALENDAR_LINK = Phrased(
-    examples=phrasings("my calendar link; calendar feed; subscribe to the leave calendar; link to my leave calendar"),
+    examples=phrasings(
+        "my calendar link; calendar feed; subscribe to the leave calendar; link to my leave calendar;"
+        "send me a calendar link; a calendar link for {team}",
+        finders={"team": names.find_name},
+    ),
     idiom=Idiom({"link": "url", "calendar": "ical ics", "leave": LEAVE}),
 )
+
+DELEGATES = Phrased(examples=phrasings("who is my delegate; my delegates; who are my delegates; list my delegations"))

@@ -52,10 +52,10 @@ _NOT_IN_PURPOSE = (_TELLING | {"year"}) - word_set("work working hours late clie
 async def find_type(message: str, at: Workplace) -> Sequence[Found]:
     """The company's types other than annual leave and sickness, which have phrasings of their own."""
     found = []
-    for name, kind in at.policy.types.items():
-        if name == "annual" or kind.sickness:
+    for name in at.policies.types:
+        if name == "annual" or at.policies.is_sickness(name):
             continue
-        for word in (name, *kind.aliases):
+        for word in at.policies.words_for(name):
             matches = re.finditer(rf"(?<!\w){re.escape(word)}(?!\w)", message, re.IGNORECASE)
             found += [Found(match.start(), match.end(), literal(name)) for match in matches]
     return found

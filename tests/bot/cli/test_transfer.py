@@ -10,6 +10,7 @@ import pytest
 
 from bot.cli.slack_roster import roster_row
 from bot.demo.standin import Slack, User
+from tests.bot import test_settings
 from tests.support import ROOT
 
 COMPANY = ROOT / "bot" / "demo" / "company"
@@ -42,7 +43,8 @@ async def test_preview_ask_import_and_export(deskhand, tmp_path):
     assert "16 added" in (await deskhand("import", "leave", COMPANY / "leave.csv", "--yes"))[1]
     _, out, _ = await deskhand("export", "leave", "--from", "2027-04-01", "--to", "2027-04-02")
     assert out.splitlines()[1:] == [
-        "zoe.mueller@example.com,annual,2027-03-30,2027-04-02,full,approved,skiing in Tyrol,4,2"
+        "zoe.mueller@example.com,annual,2027-03-30,2027-04-02,full,approved,skiing in Tyrol,4,2,"
+        "Zoë Müller,,DE-BY,days,yes,,"
     ]
     _, out, _ = await deskhand("export", "balances", "--year", "2027", PYTHONIOENCODING="ascii")
     assert "Zoë Müller,Engineering,2027-03-10,24,0,4,0,0,20,24" in out
@@ -85,3 +87,27 @@ def test_only_this_workspaces_members_are_active():
     user = {"id": "U1", "team_id": "T2", "profile": {"email": "a@example.com"}}
     assert roster_row(user, "T1")["status"] == "external"
     assert roster_row(user | {"enterprise_user": {"teams": ["T1", "T2"]}}, "T1")["status"] == "active"
+
+
+async def test_an_imported_policy_holds_until_the_settings_file_changes(tmp_path):
+    async def run(*arguments):
+        given = {"DESKHAND_POLICY_FILE": "first.toml", "DESKHAND_DATA_DIR": str(tmp_path / "data")}
+        return await test_settings.deskhand(tmp_path, *arguments, **given)
+
+    async def allowance():
+        _, exported = await run("export", "balances")
+        return exported.splitlines()[1].split(",")[4]
+
+    for name, text in {"first": "allowance = 20", "second": "allowance = 30", "bad": "\nallowanse = 1"}.items():
+        (tmp_path / f"{name}.toml").write_text(text)
+    (tmp_path / "people.csv").write_text("name,email\nAna Ruiz,ana@x.io")
+    await run("import", "people", "people.csv", "--yes")
+    status, said = await run("import", "policy", "bad.toml", "--yes")
+    assert status == 1 and "bad.toml, line 2, allowanse" in said
+    _, preview = await run("import", "policy", "second.toml")
+    assert "Ana Ruiz: annual leave left, from 20 days to 30 days" in preview and await allowance() == "20"
+    await run("import", "policy", "second.toml", "--yes")
+    await run("import", "people", "people.csv", "--yes")
+    assert await allowance() == "30"
+    (tmp_path / "first.toml").write_text("allowance = 21")
+    assert await allowance() == "21"

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from bot.app import App
 from bot.demo.example import FOLDER
-from skills.leave.tables import policies
+from skills.core.policy.store import policy_files
 from tests.bot.test_settings import deskhand
 from tests.support.company import NOW, email, settings_for
 
@@ -63,14 +63,14 @@ async def test_the_stored_policy_holds_until_a_new_file_is_given(open_office, tm
     office = await open_office(policy_file=given)
     folder = office.app.settings.data_dir
     db = office.app.database.session()
-    stored = await db.all(sa.select(policies))
+    stored = await db.all(sa.select(policy_files))
 
     await deskhand(tmp_path, "functions", **at(folder))
     _, said = await deskhand(tmp_path, "ask", "--as", email("Liam"), "my balance", **at(folder))
     assert "for 2026/27" in said
     (tmp_path / "other.toml").write_text("allowance = 1\n")
     await deskhand(tmp_path, "functions", **at(folder, DESKHAND_POLICY_FILE="other.toml"))
-    assert await db.all(sa.select(policies)) == stored
+    assert await db.all(sa.select(policy_files)) == stored
 
 
 async def test_an_import_stores_the_policy_that_it_was_given(tmp_path):

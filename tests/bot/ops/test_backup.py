@@ -44,7 +44,7 @@ async def test_data_moves_from_sqlite_to_either_database_and_back(office, databa
     await db.run(outbox.update().values(due=None))
     await db.run(people.update().where(people.c.id == 3).values(manager_id=25))
     before = await everything(office.app.database)
-    assert all(before[name] for name in ("runs", "journal", "charges", "choices", "outbox", "bookings", "policies"))
+    assert all(before[name] for name in ("runs", "journal", "charges", "choices", "outbox", "bookings", "policy_files"))
     first = tmp_path / "first.gz"
     await backup(office.app.database, first)
     assert first.stat().st_mode & 0o777 == 0o600

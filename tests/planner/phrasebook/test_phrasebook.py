@@ -15,11 +15,11 @@ from planner import ARGUMENT_TYPES, ArgumentType, Found, Idiom, Phrasing, Planne
 from planner.search import Memory
 from skills.core.people.names import search_words
 from skills.core.people.tables import people
-from skills.core.policy import LeaveType
 from skills.core.workplace import Workplace
 from skills.dates import Period
 from tests.support import acceptance
 from tests.support.company import Office
+from tests.support.policies import USUAL_TYPES, policies_of
 
 MAIN_PLAN = """booked = leave.request(people=people.team(), when="next Monday")
 email.send(to=people.hr_manager(), subject="Leave", body=f"{booked}")"""
@@ -152,7 +152,7 @@ async def test_a_colleague_is_not_read_as_a_month(office, plan):
 
 async def test_a_company_s_own_leave_type_is_never_booked_as_annual(at, plan, monkeypatch):
     for name in ("parental", "personal", "vacation", "wedding"):
-        monkeypatch.setitem(at.policy.types, name, LeaveType())
+        monkeypatch.setattr(at, "policies", policies_of(f"{USUAL_TYPES}[types.{name}]"))
         assert await plan(f"take a {name} day on friday") == book("friday", f', type="{name}"')
         for text in ("put in for {} friday", "friday off for my {}", "friday off, {} reasons", "{} leave friday"):
             planned = await plan(text.format(name))

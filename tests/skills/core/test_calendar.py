@@ -30,4 +30,4 @@ def test_days_off_for_one_reason_are_equal_and_a_working_day_has_none():
     calendar = Calendar()
     assert len({calendar.day_off(ANA, date(2027, 3, day)) for day in (6, 7, 13, 14)}) == 2
     assert calendar.day_off(ANA, date(2027, 3, 8)) is None
-    assert calendar.regular_day_off(ANA, date(2027, 2, 26)) is None
+    assert calendar.regularly_worked(ANA, date(2027, 2, 26)) == "full"

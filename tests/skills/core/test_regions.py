@@ -8,8 +8,8 @@ from skills.core.people.person import Person
 from skills.core.people.regions import gazetteer
 from skills.core.people.regions.codes import canonical
 from skills.core.people.regions.reading import vague_region_warnings
-from skills.core.policy import Policy
-from skills.files.places import read_precise_region
+from skills.core.policy.file import CompanySettings
+from skills.roster.places import read_precise_region
 from tests.skills.files.support import locate
 
 PLACES = {
@@ -86,14 +86,14 @@ def test_the_gazetteer_has_only_real_regions_and_zones():
 
 
 def test_a_policy_takes_a_place_and_still_loads_with_a_bare_country():
-    assert [Policy(region=text).region for text in ("", "GB", "de-augsburg", "Bavaria")] == [
+    assert [CompanySettings(region=text).region for text in ("", "GB", "de-augsburg", "Bavaria")] == [
         "",
         "GB",
         "DE-Augsburg",
         "DE-BY",
     ]
     with pytest.raises(ValueError, match="such as GB-ENG"):
-        Policy(region="Narnia")
+        CompanySettings(region="Narnia")
 
 
 def test_people_whose_region_is_too_vague_are_named():

@@ -13,6 +13,7 @@ from skills.core.people.regions.reading import common_region
 from skills.core.workplace import OPERATOR, Workplace
 from skills.files import BadFile, export_balances, export_leave, read_sheet
 from tests.support import DATA, ROOT
+from tests.support.policies import policies_of
 
 ROSTERS = DATA / "rosters"
 COMPANY = ROOT / "bot" / "demo" / "company"
@@ -26,7 +27,11 @@ class Office(Workplace):
 
     def __init__(self, database, folder, policy):
         super().__init__(
-            database.session(), OPERATOR, datetime(2027, 3, 10, 9, tzinfo=UTC), policy=policy, postbox=self
+            database.session(),
+            OPERATOR,
+            datetime(2027, 3, 10, 9, tzinfo=UTC),
+            policies=policy and policies_of(policy),
+            postbox=self,
         )
         self.folder = folder
         self.posted = []

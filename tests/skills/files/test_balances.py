@@ -1,13 +1,10 @@
 """Importing opening balances."""
 
 from datetime import date
-from decimal import Decimal
 
 import pytest
 
-from skills.core.policy import CarryOver, Policy
 from skills.files import export_balances, import_balances, import_leave
-from skills.files.balances.opening_reason import read_opening_date, write_opening_reason
 from skills.leave.tables import adjustments
 from tests.skills.files.support import COMPANY, DANA, LIAM, ZOE, rows
 from tests.skills.files.workbooks import book_of, saved
@@ -16,7 +13,7 @@ from tests.skills.files.workbooks import book_of, saved
 @pytest.mark.parametrize("accrual", ["upfront", "monthly"])
 @pytest.mark.parametrize("on", ["2027-03-01", "2027-03-10", "2027-04-15"])
 async def test_opening_balances_are_right_before_or_after_the_bookings(office, accrual, on):
-    policy = Policy(accrual=accrual, carry_over=CarryOver(cap=Decimal(5), expires="03-31"))
+    policy = f'accrual = "{accrual}"\ncarry_over = {{ cap = 5, expires = "03-31" }}'
     steps = [(import_balances, f"email;date;balance;carried\n{DANA};{on};9,5;3\n{ZOE};{on};20;5")]
     steps.append((import_leave, COMPANY / "leave.csv"))
     results = []
@@ -97,10 +94,3 @@ async def test_available_is_a_balance(company):
 
 async def test_a_note_that_a_balance_is_in_hours(company):
     assert "not hours" in await company.refused(import_balances, f"email,balance,Notes\n{LIAM},30,Liam's is in hours")
-
-
-@pytest.mark.parametrize(("balance", "words"), [("1.0", "1 day"), ("20", "20 days"), ("-1.50", "-1.5 days")])
-def test_the_stored_reason_of_an_opening_balance_keeps_its_format(balance, words):
-    reason = write_opening_reason(Decimal(balance), date(2027, 3, 1))
-    assert reason == f"Correction to an opening balance of {words} on 2027-03-01"
-    assert read_opening_date(reason) == date(2027, 3, 1)

@@ -6,10 +6,10 @@ from openpyxl.cell.text import InlineFont
 from openpyxl.comments import Comment
 from openpyxl.styles import Font
 
-from skills.core.policy import LeaveType, Policy
 from skills.files import export_leave, import_leave
 from tests.skills.files.support import LIAM, ZOE
 from tests.skills.files.workbooks import book_of, raw_book, saved, text_row
+from tests.support.policies import USUAL_TYPES
 
 DAY = f"{LIAM},2027-06-01,2027-06-01"
 TELLING = {
@@ -65,7 +65,7 @@ async def test_a_row_that_nobody_approved_among_rows_that_someone_did(company):
 
 
 async def test_a_note_that_names_one_of_the_policys_own_types(office):
-    at = await office(Policy(types={**Policy().types, "study": LeaveType()}), roster=True)
+    at = await office(USUAL_TYPES + "[types.study]", roster=True)
     assert "type column" in await at.refused(import_leave, f"email,start,end,Notes\n{DAY},Study day for the exam")
 
 

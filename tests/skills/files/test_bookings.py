@@ -40,7 +40,7 @@ async def test_a_file_moves_a_booking_forward_only(company):
 @pytest.mark.parametrize(
     ("lines", "said"),
     [
-        (["annual,2027-06-01,2027-06-04", "sick,2027-06-04,2027-06-04,am"], ["Row 3", "overlaps row 2"]),
+        (["annual,2027-06-01,2027-06-04", "unpaid,2027-06-04,2027-06-04,am"], ["Row 3", "overlaps row 2"]),
         (["annual,2027-06-05,2027-06-05"] * 2, ["Row 3", "overlaps row 2"]),
         (["annual,2027-03-19,2027-03-22"], ["Row 2", "a stored booking, annual 2027-03-22 to 2027-03-25"]),
         (["annual,2027-06-04,2027-06-01"], ['column "end"']),

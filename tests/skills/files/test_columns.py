@@ -25,13 +25,13 @@ MATTERS = {
     "|Title=Sick leave|Decline reason=Busy|Return date=2027-06-04|Date=2027-06-02",
     "balances": "Leave type=Sick|Policy=Unpaid|Category=TOIL|Unit=Hours|Hours=88|Year=2026|Sick balance=3|Eenheid=uur"
     "|Carry-over expires=2027-03-31|Remaining=9|Notes=in hours|Balance (hours)=64",
-    "holidays": "Half day=yes|Type=Optional|Type=Observance|Optional=TRUE|Duration=0.5|Days=3|Part=pm|Hours=4"
+    "holidays": "Half day=yes|Type=Optional|Type=Observance|Optional=TRUE|Duration=0.5|Days=3|Part=half|Hours=4"
     "|Name=Christmas Eve (half day)|Notes=Scotland only|Applies to=Warehouse|All day event=False|Country=France"
     "|End=2027-05-31|Portée=Genève|Team=Sales",
 }
 HARMLESS = {
     "people": "Job Title=Chef|Work phone=0123 456|Date of birth=1990-01-02|Salary=50000|Favourite biscuit=Hobnob"
-    "|Probation end date=2027-06-01|Marital status=Single|Hourly rate=20|Employee ID=7|FTE=1|FTE=100%|Weekly hours=40"
+    "|Probation end date=2027-06-01|Marital status=Single|Hourly rate=20|ID=7|FTE=1|FTE=100%|Weekly hours=40"
     "|Manager phone=0123|Allowance unit=Days|Employment type=Internal|Home email=a@y.io|Days per week=5|Exit="
     "|Work Ext.=12|Remote=Yes|Active Status=Yes|Continuous Service Date=2020-01-20",
     "leave": "Department=Sales|Employee #=7|Approved by=Priya Raman|Request ID=12|Date requested=2027-01-02|Unit=Days"
@@ -100,7 +100,8 @@ async def test_an_employee_number_is_not_a_name(company):
     changes = await company.load(
         import_people, f"Employee #,Display Name,Work Email\n6,Liam,{LIAM}\n7,Ana Ruiz,ana@x.io"
     )
-    assert (list(changes.changed), (await company.people())["ana@x.io"].name) == ([], "Ana Ruiz")
+    assert list(changes.changed) == ["Liam O'Connor: employee number from none to 6"]
+    assert (await company.people())["ana@x.io"].name == "Ana Ruiz"
 
 
 @pytest.mark.parametrize(
@@ -183,8 +184,8 @@ async def test_leave_and_balances_by_name(company, header, cells):
     [
         ("name", "Liam O'Connor", f"it could be {LIAM} or"),
         ("name", "Liam", "nobody on the roster has this name"),
-        ("Employee #", "7", "keeps no employee numbers"),
-        ("Employee", "1007", "keeps no employee numbers"),
+        ("Employee #", "7", "nobody on the roster has this number"),
+        ("Employee", "1007", "employee numbers in a column of their own"),
         ("email,name", f"{LIAM},Zoë Müller", "the row names Zoë Müller"),
     ],
 )

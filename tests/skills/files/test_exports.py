@@ -17,7 +17,7 @@ async def test_an_export_imports_back_unchanged(company, office):
     await import_leave(company, Sheet.of(more))
     await company.load(import_people, f"email,work_days\n{DANA},Tue-Fri")
     text = await export_leave(company)
-    assert text.startswith(f"{LEAVE.strip()},days\n")
+    assert text.startswith(f"{LEAVE.strip()},days,name,employee_number,region,unit,paid,replaced_by,status_before\n")
     assert not any(cell[:1] in tuple("=+-@") for row in rows(text) for cell in row.values())
     assert (await company.load(import_leave, text)).unchanged == 26
     fresh = await office(roster=True)

@@ -13,7 +13,7 @@ from tests.skills.files.support import COMPANY, LIAM
 async def test_a_holiday_list_replaces_its_region_and_year(company):
     changes = await company.load(import_holidays, "date,name\n23/03/2027,Founders' Day", region="GB-ENG")
     calendar = await Calendar.load(company.db, (await company.people()).values())
-    assert calendar.holidays("GB-ENG", 2027) == {date(2027, 3, 23): "Founders' Day"}
+    assert calendar.holidays("GB-ENG", 2027) == {date(2027, 3, 23): ("Founders' Day", "full")}
     assert date(2028, 12, 25) in calendar.holidays("GB-ENG", 2028)
     assert "replaces the built-in holidays of GB-ENG for all of 2027" in changes.warnings[0]
     assert await company.left(LIAM) == "22"

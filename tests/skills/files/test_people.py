@@ -83,10 +83,12 @@ async def test_options(empty):
 async def test_a_partial_file_changes_only_what_it_says(company):
     before = await company.people()
     changes = await company.load(import_people, f"email,last name,work_days,allowance\n{LIAM},O'Connor,Mon-Wed,15")
-    liam = before[LIAM].model_copy(update={"work_days": "Mon Tue Wed"})
-    assert await company.people() == before | {LIAM: liam}
+    after = await company.people()
+    assert after.pop(LIAM).terms == before.pop(LIAM).terms._replace(work_days="Mon Tue Wed", allowance=15)
+    assert after == before
     assert "allowance from 25 to 15" in changes.changed[0] and "left alone (24)" in str(changes)
-    assert "3 days in place of 4 days" in changes.effects[0] and await company.left(LIAM) == "12"
+    assert "goes from 25 days to 15 days" in changes.effects[0] and "3 days in place of 4 days" in changes.effects[1]
+    assert await company.left(LIAM) == "12"
     entries = await company.db.all(sa.select(events.c.entry).where(events.c.entry.is_not(None)))
     assert any("allowance from 25 to 15" in text_from_json(row.entry) for row in entries)
 

@@ -6,12 +6,12 @@ import pytest
 
 from skills.core.people.calendar import Calendar
 from skills.core.people.tables import holidays, people
-from skills.core.policy import Policy
 from skills.core.storage.database import Database, metadata
 from skills.core.workplace import OPERATOR, Workplace
 from skills.files import BadFile, Sheet, import_holidays, import_leave, import_people
 from skills.leave.tables import bookings
 from tests.skills.files.support import locate
+from tests.support.policies import policies_of
 
 ANA = {"name": "Ana Ruiz", "email": "ana@example.com"}
 
@@ -39,7 +39,9 @@ async def open_empty(tmp_path):
     database = Database(f"sqlite:///{tmp_path}/deskhand.db")
     async with database.connect() as connection:
         await connection.run_sync(metadata.create_all)
-    yield lambda policy=None: Office(database.session(), OPERATOR, datetime(2027, 3, 10, tzinfo=UTC), policy=policy)
+    yield lambda policy="": Office(
+        database.session(), OPERATOR, datetime(2027, 3, 10, tzinfo=UTC), policies=policies_of(policy)
+    )
     await database.close()
 
 
@@ -99,8 +101,8 @@ async def test_a_region_that_was_given_is_not_asked_for(at, location, default):
 
 async def test_the_policys_region_serves_unless_it_is_vague(open_empty):
     with pytest.raises(BadFile, match=r"policy's region is too vague.*GB-WLS"):
-        await open_empty(Policy(region="GB")).load(import_people, ANA)
-    at = open_empty(Policy(region="GB-WLS"))
+        await open_empty('region = "GB"').load(import_people, ANA)
+    at = open_empty('region = "GB-WLS"')
     await at.load(import_people, ANA | {"location": "Remote"})
     assert (await at.ana()).region == "GB-WLS"
 

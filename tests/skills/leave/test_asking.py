@@ -38,6 +38,7 @@ async def test_a_shortened_request_is_put_to_its_approver_again(office):
 
 
 async def test_people_who_have_not_started_approve_nothing_and_leavers_are_not_back(office):
-    assert "approval by Priya" in await play(office, ("Priya", "leave.delegate('Noah')"), ("Liam", book("friday")))
+    await play(office, ("Helen", "hr.set_manager('Liam', 'Noah')"))
+    assert "approval by Deepa" in await play(office, ("Liam", book("friday")))
     await play(office, ("Helen", "hr.mark_leaver('Liam', '23 march')"))
     assert "back" not in (await office.run("Tom", "leave.who_is_out('22 march', 'Liam')")).reply

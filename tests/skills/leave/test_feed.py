@@ -1,6 +1,6 @@
 from icalendar import Calendar
 
-from skills.leave import feed
+from skills.leave.calendars import feed
 from skills.leave.tables import bookings
 
 
@@ -18,5 +18,20 @@ async def test_the_link_is_under_the_public_address(open_office):
 
 async def test_a_feed_with_nobody_away_still_has_a_component(office):
     await office.app.database.session().run(bookings.delete())
-    empty = Calendar.from_ical(await feed.calendar(office.app.workplace(await office.person("Liam"))))
+    with_no_holidays = (await office.person("Liam")).model_copy(update={"region": ""})
+    empty = Calendar.from_ical(await feed.calendar(office.app.workplace(with_no_holidays)))
     assert [component.name for component in empty.subcomponents] == ["VTIMEZONE"]
+
+
+async def test_a_teams_feed_has_its_people_and_their_holidays(open_office):
+    office = await open_office(public_url="https://deskhand.example.com")
+    await office.run("Liam", "leave.calendar_link()\nleave.calendar_link(team='design')")
+    await office.run("Katrin", "leave.request('Lukas', '1 june')")
+    at = office.app.workplace(await office.person("Liam"))
+    tokens = [notice.plain.rpartition("/")[2].removesuffix(".ics") for notice in await office.notices("Liam")]
+    assert [(await feed.subscription(at, token)).team for token in tokens] == ["", "Design"]
+    titles = {str(event["summary"]) for event in Calendar.from_ical(await feed.calendar(at, "Design")).events}
+    assert {"Lukas Brandl: away", "Holiday: Good Friday (DE-BY, GB-ENG)"} <= titles
+    assert "Liam O'Connor: away" not in titles
+    await office.run("Liam", "leave.calendar_link(revoke=True)")
+    assert [await feed.subscription(at, token) for token in tokens] == [None, None]

@@ -4,13 +4,13 @@ from datetime import date
 
 from bot.demo import example
 from skills.core.people.calendar import Calendar
-from tests.skills.leave.steps import book, last_notice, play
+from tests.skills.leave.steps import book, play
 
 
 def test_the_packages_holidays_are_the_example_companys():
     for row in example.rows("holidays"):
         day = date.fromisoformat(row["date"])
-        assert Calendar().holidays(row["region"], day.year).get(day) == row["name"]
+        assert Calendar().holidays(row["region"], day.year)[day].name == row["name"]
 
 
 async def test_a_leaver_is_pro_rated_and_their_reports_requests_move_up(office):
@@ -18,7 +18,8 @@ async def test_a_leaver_is_pro_rated_and_their_reports_requests_move_up(office):
     assert "Final balance: 2 days" in done.reply
     assert await office.leave("Liam") == [("annual", "2027-03-22", "2027-03-23", "full", "approved")]
     await office.run("Helen", "hr.mark_leaver('Priya', 'yesterday')")
-    assert "Arjun Hegde asks" in await last_notice(office, "Margaret")
+    asked, told = await office.notices("Margaret")
+    assert "Arjun Hegde asks" in asked.plain and "Priya Raman's last day" in told.plain
     assert "Priya" not in (await office.run("Margaret", "people.team()")).reply
 
 

@@ -41,7 +41,9 @@ async def test_bookings_that_run_on_are_one_absence_however_long(office):
 async def test_a_former_approvers_notice_tells_them_nothing_new(office, step):
     await upkeep(office)
     await play(office, ("Helen", "hr.set_manager('Arjun', 'Katrin')"), step)
-    assert [(notice.buttons, "sick" in notice.plain) for notice in await office.notices("Priya")] == [([], False)]
+    notices = await office.notices("Priya")
+    assert [(notice.buttons, "sick" in notice.plain) for notice in notices] == [([], False), ([], False)]
+    assert "has gone to Katrin Huber, so it no longer waits for you" in notices[-1].plain
 
 
 async def test_a_day_off_is_a_public_reason_to_be_skipped_and_a_balance_is_not(office):

@@ -10,7 +10,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from skills.core.people.calendar import published
-from skills.leave import feed, store
+from skills.leave import store
+from skills.leave.calendars import feed
 from skills.leave.domain.booking import each_day, halves
 from tests.support.company import NOW, Office, row_of
 

@@ -8,7 +8,9 @@ import pytest
 
 from skills.core.people.day_off import FreeWeekday
 from skills.core.people.person import Person
-from skills.core.policy import Policy
+from skills.core.policy.measure import IN_DAYS
+from skills.core.policy.policies import Policies
+from skills.core.policy.years import LeaveYears
 from skills.dates import Span
 from skills.leave.domain import violations
 from skills.leave.domain.account import Account
@@ -17,18 +19,19 @@ from skills.leave.domain.rules import Proposal, first_violation
 
 WEEK = Span(date(2027, 6, 7), date(2027, 6, 11))
 LEAVE = Leave("new", 1, "annual", WEEK.start, WEEK.end, "full", "pending", "11111", charged=True)
-ACCOUNT = Account(Person(name="Ann", email="ann@example.com"), {2027: Policy()}, {}, [], [])
+ANN = Person(name="Ann", email="ann@example.com")
+ACCOUNT = Account(LeaveYears(Policies(), ANN))
 BOOKED = ACCOUNT.with_leaves([replace(LEAVE, request="old", status="approved")])
-NEARLY_SPENT = replace(ACCOUNT, allowances={2027: Decimal(3)})
+NEARLY_SPENT = Account(LeaveYears(Policies(), ANN.model_copy(update={"allowance": Decimal(3)})))
 SOUND = Proposal(
     leaves=[LEAVE],
     days_off=(),
     account=ACCOUNT,
-    policy=Policy(),
+    cover={},
     today=date(2027, 3, 10),
-    is_sickness=False,
     filed_by_hr=False,
     may_overdraw=False,
+    may_break_rules=False,
     has_approver=True,
 )
 
@@ -42,8 +45,8 @@ SOUND = Proposal(
         ({"today": date(2027, 6, 12)}, violations.AlreadyPassed((WEEK,))),
         ({"today": date(2027, 6, 12), "filed_by_hr": True}, None),
         ({"account": BOOKED}, violations.AlreadyBooked((WEEK,), "approved", extends_sickness=False)),
-        ({"account": BOOKED, "is_sickness": True}, None),
-        ({"account": NEARLY_SPENT}, violations.NotEnoughLeft(2027, left=Decimal(3), needed=Decimal(5))),
+        ({"account": BOOKED, "leaves": [replace(LEAVE, type="sick", charged=False)]}, None),
+        ({"account": NEARLY_SPENT}, violations.NotEnoughLeft("annual", "2027", Decimal(3), Decimal(5), IN_DAYS)),
         ({"account": NEARLY_SPENT, "may_overdraw": True}, None),
         ({"has_approver": False}, violations.NoApprover()),
     ],

@@ -1,0 +1,89 @@
+"""Correcting one person's balance, and their past leave."""
+
+from decimal import Decimal
+from typing import Annotated
+
+from pydantic import Field
+
+from planner import PRIVATE, Ask, Refuse, Results, Text
+from planner.text import lines, listing, tr
+from skills.core.arguments.types import When
+from skills.core.days import read_period
+from skills.core.people.calendar import Calendar
+from skills.core.people.person import Person
+from skills.core.policy.measure import Measure, Unit
+from skills.core.policy.policy import ANNUAL
+from skills.core.workplace import Workplace
+from skills.hr.events import BalanceAdjusted, LeaveCorrected
+from skills.hr.recording import checked_year, for_hr, required_reason, whom_to_tell
+from skills.leave import cancelling, filing, store
+from skills.leave.approvers import lock_with_approvers
+from skills.leave.domain.booking import halves, overlapping
+from skills.leave.domain.statement import Adjustment
+from skills.leave.drafting import Wish, type_named
+from skills.leave.refusals import check_period
+from skills.leave.report import report
+from skills.leave.results import Booking
+from skills.leave.wording import describe_period
+
+
+async def adjust(
+    person: Person,
+    days: Annotated[Decimal, Field(ge=-366, le=366, decimal_places=2)],
+    reason: Annotated[str, PRIVATE],
+    at: Workplace,
+    year: int | None = None,
+    type: Annotated[str, PRIVATE] = ANNUAL,
+    unit: Unit = "days",
+) -> Text:
+    """Add days to a leave balance, or deduct them with a negative number."""
+    if not days:
+        raise Ask(tr("How many days should I add or deduct?"))
+    await at.roster.lock([person])
+    years = at.years(person)
+    year = checked_year(at, person, year)
+    reason = required_reason(at, reason)
+    policy = years.policy_on(years.nearest_in(year, at.today))
+    type = type_named(at, type)
+    balance = ANNUAL if type == ANNUAL else policy.balance_of(type)
+    if not balance:
+        raise Ask(tr("Which balance of {person}'s: {types}?", person=person, types=listing(policy.balances, "or")))
+    if unit == "hours" and policy.unit != "hours":
+        raise Ask(tr("{person}'s leave is counted in days. How many days is it?", person=person))
+    given = Measure(unit, policy.hours_per_day)
+    adjustment = Adjustment(year, "manual", round(given.days(days), 6), balance, reason, at.today)
+    await store.add_adjustments(at, [(person.id, adjustment)])
+    amount = given.describe(abs(adjustment.days))
+    if unit != policy.unit:
+        amount = Text(amount, " (", policy.measure.describe(abs(adjustment.days)), ")")
+    event = BalanceAdjusted(person, at.caller, await whom_to_tell(at, person), adjustment, amount, years.name(year))
+    at.emit(event)
+    return for_hr([event.audit_entry()], person)
+
+
+async def correct(person: Person, when: When, reason: str, at: Workplace, type: str | None = None) -> list[Booking]:
+    """Correct past leave: make those days the given type, or with no type, days worked."""
+    approvers, persons = await lock_with_approvers(at, [person])
+    calendar = await Calendar.load(at.db, [person])
+    reason = required_reason(at, reason)
+    takes_hours = bool(type) and at.policies.of(person, at.today).unit == "hours"
+    period = read_period(at, when, "past", calendar, person, takes_hours)
+    check_period(at, period)
+    if period.end > person.day_at(at.now):
+        raise Refuse(tr("A correction is for days up to today. For later days, book, move or cancel the leave."))
+    covered = halves(period.spans)
+    booked = await store.leaves_of(at, [person], period.start, period.end)
+    wrong = overlapping(booked[person.id], covered)
+    if not wrong and not type:
+        raise Refuse(tr("{person} has no leave on {dates}.", person=person, dates=describe_period(at, period)))
+
+    changed = await cancelling.withdraw(approvers, persons, [(leave, covered) for leave in wrong])
+    if type:
+        wish = Wish(person, period, type_named(at, type), reason)
+        # Nobody approves their own leave, so HR's correction of their own is a request like any other.
+        added = await filing.book(approvers, calendar, [wish], is_correction=person.id != at.caller.id)
+        changed = [*changed, *added.leaves]
+    at.emit(LeaveCorrected(person, period, describe_period(at, period), reason))
+    note = Text.private(tr("Correction: {reason}", reason=reason), approvers.readers(person))
+    found = report(approvers, persons, changed, reasons=False)
+    return Results(found, lines([found.text, note]))

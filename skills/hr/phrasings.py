@@ -1,0 +1,72 @@
+"""How HR asks for its functions."""
+
+from planner import Idiom
+from skills.leave.phrasings import reasons
+from skills.phrasings import Phrased, phrasings
+
+AUDIT = Phrased(
+    examples=phrasings(
+        "show the audit trail; audit; audit log for {person} {when}; who changed what; who changed {person}'s leave"
+    ),
+)
+
+ADJUST = Phrased(
+    examples=phrasings(
+        "add {days} days to {person}'s leave balance {reason}; add {days} days to {person}'s balance {reason};"
+        "give {person} {days} extra days {reason}",
+        finders={"reason": reasons.find_purpose},
+    ),
+    idiom=Idiom({"days": "day"}),
+)
+
+SET_ALLOWANCE = Phrased(
+    examples=phrasings("set {person}'s allowance to {days}; set {person}'s annual leave allowance to {days} days"),
+    idiom=Idiom({"set": "change update"}),
+)
+
+SET_MANAGER = Phrased(
+    examples=phrasings("set {person}'s manager to {manager}; {person} now reports to {manager}"),
+    idiom=Idiom({"set": "change update"}),
+)
+
+SET_WORK_DAYS = Phrased(
+    examples=phrasings("set {person}'s working days to {days}"),
+    idiom=Idiom({"set": "change", "working": "work"}),
+)
+
+MARK_LEAVER = Phrased(
+    examples=phrasings("mark {person} as a leaver {last_day}; {person}'s last day is {last_day}"),
+)
+
+ADD_HOLIDAY = Phrased(
+    examples=phrasings("add a company holiday {when} called {name}; add {name} as a company holiday {when}"),
+)
+
+REMOVE_HOLIDAY = Phrased(
+    examples=phrasings("remove the public holiday {when}"),
+    idiom=Idiom({"public": "company bank"}),
+)
+
+REINSTATE = Phrased(
+    examples=phrasings("reinstate {person}; unmark {person} as a leaver; remove {person}'s last day"),
+)
+
+SET_START_DATE = Phrased(
+    examples=phrasings("set {person}'s start date to {day}; {person}'s first day is {day}; rehire {person} {day}"),
+    idiom=Idiom({"set": "change update"}),
+)
+
+TRANSFER = Phrased(
+    examples=phrasings(
+        "set {person}'s region to {region}; set {person}'s team to {team}; set {person}'s policy to {policy}"
+    ),
+    idiom=Idiom({"set": "change update"}),
+)
+
+SHUTDOWN = Phrased(
+    examples=phrasings(
+        """close the company {when}; book a company shutdown {when}; add a company shutdown {when};
+        shut down the company {when}; close the company {when} and deduct it from everyone's allowance"""
+    ),
+    idiom=Idiom({"close": "shut", "company": "business"}),
+)

@@ -1,0 +1,1 @@
+"""The only writer of people. Chat, files and SCIM all hand their edits to `service`."""
