@@ -1,8 +1,29 @@
 """How HR asks for its functions."""
 
-from planner import Idiom
+import re
+from collections.abc import Sequence
+
+from planner import Found, Idiom
+from planner.phrasebook.slots import literal
+from skills.core.arguments import finding_people as names
+from skills.core.people.regions.codes import canonical
+from skills.core.workplace import Workplace
 from skills.leave.phrasings import reasons
 from skills.phrasings import Phrased, phrasings
+
+_LAST_WORD = re.compile(r"(?<=to )[\"“]?([\w-]+)[\"”]?(?=\W*$)")
+
+
+async def _find_region(message: str, at: Workplace) -> Sequence[Found]:
+    """A code such as DE-BY."""
+    codes = [found for found in _LAST_WORD.finditer(message) if found[1].isupper() and canonical(found[1])]
+    return [Found(*found.span(), literal(found[1])) for found in codes]
+
+
+async def _find_policy(message: str, at: Workplace) -> Sequence[Found]:
+    named = [found for found in _LAST_WORD.finditer(message) if found[1].lower() in at.policies.file.policies]
+    return [Found(*found.span(), literal(found[1])) for found in named]
+
 
 AUDIT = Phrased(
     examples=phrasings(
@@ -57,10 +78,12 @@ SET_START_DATE = Phrased(
 )
 
 TRANSFER = Phrased(
-    examples=phrasings(
-        "set {person}'s region to {region}; set {person}'s team to {team}; set {person}'s policy to {policy}"
-    ),
-    idiom=Idiom({"set": "change update"}),
+    examples=[
+        *phrasings("set {person}'s region to {region}; move {person} to {region}", finders={"region": _find_region}),
+        *phrasings("set {person}'s team to {team}; move {person} to {team}", finders={"team": names.find_team}),
+        *phrasings("set {person}'s policy to {policy}", finders={"policy": _find_policy}),
+    ],
+    idiom=Idiom({"set": "change update", "move": "transfer"}),
 )
 
 SHUTDOWN = Phrased(

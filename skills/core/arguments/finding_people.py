@@ -99,6 +99,15 @@ async def find_name(message: str, at: Workplace) -> Sequence[Found]:
     return [name for name in await find(message, at) if _is_single_name(name)]
 
 
+async def find_team(message: str, at: Workplace) -> Sequence[Found]:
+    """A team that the roster has, as text."""
+    found = []
+    for team in await at.roster.teams():
+        matches = re.finditer(rf"(?<!\w){re.escape(team)}(?: team)?(?!\w)", message, re.IGNORECASE)
+        found += [Found(*match.span(), literal(team)) for match in matches]
+    return found
+
+
 def _is_single_name(found: Found) -> bool:
     """Whether its plan text is a string, and not a list or a look-up."""
     return text_of(found.source) is not None

@@ -192,7 +192,7 @@ CALENDAR_LINK = Phrased(
     examples=phrasings(
         "my calendar link; calendar feed; subscribe to the leave calendar; link to my leave calendar;"
         "send me a calendar link; a calendar link for {team}",
-        finders={"team": names.find_name},
+        finders={"team": names.find_team},
     ),
     idiom=Idiom({"link": "url", "calendar": "ical ics", "leave": LEAVE}),
 )

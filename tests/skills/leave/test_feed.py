@@ -35,3 +35,5 @@ async def test_a_teams_feed_has_its_people_and_their_holidays(open_office):
     assert "Liam O'Connor: away" not in titles
     await office.run("Liam", "leave.calendar_link(revoke=True)")
     assert [await feed.subscription(at, token) for token in tokens] == [None, None]
+    plan = await office.app.planner.phrasebook.plan("a calendar link for Design", [], at, ())
+    assert plan == 'leave.calendar_link(team="Design")'
