@@ -36,8 +36,8 @@ _FUTURE = _ILL | {"when": dates.sickness_finder("future")}
 REQUEST = Phrased(
     examples=[
         *phrasings(
-            """… {when} off; … {when} off?; … leave {when}; … {type} {when}; … I am {type} {when}; … I will be {type} {when};
-            … time off; … I need leave; … need leave;
+            """… {when} off; … {when} off?; … leave {when}; … {type} {when}; … I am {type} {when};
+            … I will be {type} {when}; … time off; … I need leave; … need leave;
             … need time off; … need {when} off; … need a day off; … a day off; … days off; … some days off;
             reserve {when}; book {when} off; book time off; book days off; take a day off; book some leave;
             take some days off; book a time-off request; book leave; put me down for annual leave;
