@@ -15,9 +15,10 @@ from skills import Person
 from skills.core.events import events
 from skills.core.people.names import search_words
 from skills.core.people.regions.days import is_vague
+from skills.core.people.regions.zones import zone_of
 from skills.core.people.tables import people
 from skills.core.workplace import Workplace
-from skills.roster import places, service
+from skills.roster import service
 from skills.roster.edits import Detail, Edit, Source, number_key
 from skills.roster.events import PersonAdded
 
@@ -107,7 +108,7 @@ class Provisioner:
         file = self.at.policies.file
         region = str(stated.get("region") or ("" if is_vague(file.region) else file.region))
         name = str(stated["email"]).partition("@")[0]
-        usual = {"name": name, "words": search_words(name), "timezone": places.zone_of(region) or file.timezone}
+        usual = {"name": name, "words": search_words(name), "timezone": zone_of(region) or file.timezone}
         applied = await self._apply([Edit(0, usual | stated | {"region": region})])
         person = applied.added[0].person
         await self._announce(person)

@@ -9,6 +9,7 @@ from skills.core.people.names import search_words
 from skills.core.people.person import Person
 from skills.core.people.regions.codes import canonical
 from skills.core.people.regions.gazetteer import look_up
+from skills.core.people.regions.zones import zone_of
 from skills.files.sheets.grid import clean
 from skills.files.tables.cells import read_address, read_timezone
 from skills.roster import places
@@ -73,7 +74,7 @@ def details_of(user: ScimUser, person: Person | None, default_region: str) -> di
     if placement:
         details["region"] = placement.region
         if not person or person.region != placement.region:
-            details.setdefault("timezone", placement.timezone or places.zone_of(placement.region))
+            details.setdefault("timezone", placement.timezone or zone_of(placement.region))
     return {name: value for name, value in details.items() if value is not None}
 
 

@@ -81,7 +81,8 @@ def differences(old: PolicyFile, new: PolicyFile) -> list[tuple[str, str | None,
     """Each setting that differs, with its old and new values."""
     before = _settings(old)
     after = _settings(new)
-    return [(key, before.get(key), after.get(key)) for key in before | after if before.get(key) != after.get(key)]
+    pairs = [(key, before.get(key), after.get(key)) for key in before | after]
+    return [(key, was, now) for key, was, now in pairs if was != now and (was, now) != ("none", None)]
 
 
 def _settings(file: PolicyFile) -> dict[str, str]:
@@ -90,7 +91,7 @@ def _settings(file: PolicyFile) -> dict[str, str]:
     settings = {"region": file.region, "timezone": file.timezone} | default
     for place, (name, scope) in enumerate(file.scopes, 1):
         own = dict(_flattened("", file.policies[name].model_dump(exclude={"name"}) | scope.model_dump()))
-        settings[f"policies.{name}"] = f"number {place}"
+        settings[f"policies.{name}"] = f"place {place} in the order"
         for key in own | default:
             if own.get(key) != default.get(key):
                 settings[f"policies.{name}.{key}"] = own.get(key, "none")

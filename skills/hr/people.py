@@ -12,6 +12,7 @@ from skills.core.people.pattern import describe_pattern, read_pattern
 from skills.core.people.person import Person
 from skills.core.people.regions.days import is_vague
 from skills.core.people.regions.reading import read_region, why_vague
+from skills.core.people.regions.zones import zone_of
 from skills.core.policy.values import Days
 from skills.core.workplace import Workplace
 from skills.dates import Period
@@ -21,7 +22,6 @@ from skills.leave.refusals import check_period
 from skills.leave.wording import day_count
 from skills.roster import service
 from skills.roster.edits import Detail, Edit, Source
-from skills.roster.places import zone_of
 
 _LONGEST_NAME = 100
 _BY_POLICY = ("", "none", "auto", "automatic")
@@ -110,7 +110,13 @@ async def mark_leaver(person: Person, last_day: When, at: Workplace) -> Text:
 
     account = await store.account(at, person.model_copy(update={"end_date": day}), day)
     final = account.statement(account.years.year_of(day), day)
-    notes = [tr("Final balance: {days}.", days=final.measure.describe(final.left)), *applied.effects]
+    notes = [tr("Final balance: {days}.", days=final.measure.describe(final.left))]
+    policy = account.years.policy_on(day)
+    for type in (type for type, kind in policy.types.items() if kind.earned):
+        earned = account.statement(account.years.year_of(day), day, type).left
+        if earned:
+            notes.append(tr("Also left: {days} of {type} leave.", days=policy.measure.describe(earned), type=type))
+    notes += applied.effects
     reports = await at.roster.reports(person)
     if reports:
         names = listing((colleague.name for colleague in reports), most=8)

@@ -39,7 +39,7 @@ async def shutdown(
     calendar = await Calendar.load(at.db, everyone)
     booked = await store.leaves_of(at, everyone, period.start, period.end)
     giving_way = [cut for person in everyone for cut in _giving_way(at, booked[person.id], period)]
-    await cancelling.withdraw(approvers, persons, giving_way)
+    await cancelling.withdraw(approvers, persons, giving_way, tr("A shutdown takes its place."))
 
     accounts = await store.accounts(at, everyone, period.start)
     leaves = []

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date
 from enum import StrEnum, auto
 from typing import Any, ClassVar
 
 from planner import Text
 from planner.text import lines, listing, tr
+from skills.core.days import describe_days
 from skills.core.notices import Choice, Notice
 from skills.core.people.person import Person
 from skills.core.people.tables import people
@@ -117,13 +119,21 @@ class Briefing:
             background.append(tr("It falls in booked leave, so approving it gives back {days}.", days=days))
         balance = account.balance_of(first) or ANNUAL
         years = {account.years.year_of(day) for leave in request for day in (leave.start, leave.end)}
-        background += [self._balance(account, year, balance) for year in sorted(years)]
+        background += [self._balance(account, year, balance, request[-1].end) for year in sorted(years)]
         if not first.claimed:
             background.append(self._also_away(person, request))
         return background
 
-    def _balance(self, account: Account, year: int, balance: str) -> Text:
+    def _balance(self, account: Account, year: int, balance: str, last_day: date) -> Text:
         statement = account.statement(year, account.person.day_at(self.at.now), balance)
+        if statement.accrues and last_day > self.at.today:
+            day = account.years.nearest_in(year, last_day)
+            left = statement.measure.describe(account.ledger(year, balance).left_on(day))
+            return tr(
+                "Balance on {day}: {days} left, counting pending requests and what is earned by then.",
+                day=describe_days(self.at, day),
+                days=left,
+            )
         values = {"year": account.years.name(year), "days": statement.measure.describe(statement.left)}
         if balance == ANNUAL:
             return tr("Balance for {year}: {days} left, counting pending requests.", **values)

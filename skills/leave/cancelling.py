@@ -45,13 +45,15 @@ async def cancel(
     return Changed(cancelled, [*checked.kept_notes, *restored_notes, *skipped_lines(approvers, checked.skips)])
 
 
-async def withdraw(approvers: Approvers, persons: Mapping[int, Person], cuts: Sequence[Cut]) -> list[Leave]:
+async def withdraw(
+    approvers: Approvers, persons: Mapping[int, Person], cuts: Sequence[Cut], why: Text | None = None
+) -> list[Leave]:
     """Cancel these days with no check, and give what was cancelled."""
     at = approvers.at
     cancelled = await store.remove(at, cuts)
     for request in by_request(cancelled):
         person = persons[request[0].person_id]
-        at.emit(LeaveCancelled(person, request, summary(at, request), at.caller, approvers.usual(person)))
+        at.emit(LeaveCancelled(person, request, summary(at, request), at.caller, approvers.usual(person), why))
     await notices.renew(approvers, persons, [leave for leave, _ in cuts], tr("Withdrawn by {actor}.", actor=at.caller))
     return cancelled
 

@@ -112,7 +112,8 @@ async def approve(
         refund = settled.refunds.get(person.id)
         at.emit(LeaveApproved(person, request, summary(at, request), at.caller, reason, refund))
     await _pass_on(approvers, persons, passed_on, reason)
-    return Changed(_with_reason([*approved, *passed_on], reason), settled.notes)
+    notes = [tr("That takes your approval, and passes it on.")] if passed_on else []
+    return Changed(_with_reason([*approved, *passed_on], reason), [*notes, *settled.notes])
 
 
 async def _pass_on(

@@ -144,13 +144,15 @@ class LeaveCancelled(RequestEvent):
 
     kind: ClassVar[str] = "leave.cancelled"
     approver: Person | None
+    why: Text | None = None
 
     def audit_entry(self) -> Text:
         return tr("Cancelled {leave}", leave=self.summary)
 
     def notices(self) -> Iterator[Notice]:
         if self.person.id != self.actor.id:
-            yield Notice(self.person, tr("{actor} cancelled your {leave}.", actor=self.actor, leave=self.summary))
+            news = tr("{actor} cancelled your {leave}.", actor=self.actor, leave=self.summary)
+            yield Notice(self.person, Text(news, " ", self.why) if self.why else news)
         if self.approver and self.approver.id != self.actor.id:
             news = tr("{person}'s {leave} has been cancelled.", person=self.person, leave=self.summary)
             yield Notice(self.approver, news)

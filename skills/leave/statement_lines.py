@@ -19,6 +19,7 @@ from skills.leave.domain.statement import (
     LineCause,
     NotEmployed,
     OverTheCap,
+    SettledOnLeaving,
     Spent,
     Statement,
 )
@@ -60,6 +61,8 @@ def _describe_cause(years: LeaveYears, year: int, measure: Measure, cause: LineC
             return Text(describe(span.start, span.end, span.part, first_day), " (", status_name(status), ")")
         case CarryOverLost(last_day):
             return tr("Carried days not taken by {day}", day=describe(last_day, last_day, "full", first_day))
+        case SettledOnLeaving():
+            return tr("The final balance of the earlier employment, which does not carry over")
         case _:
             assert_never(cause)
 

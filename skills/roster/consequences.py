@@ -2,19 +2,23 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from datetime import date
+from datetime import date, timedelta
 
 from planner.text import Text, tr
 from skills.core.people.pattern import days_a_week
 from skills.core.people.person import Person
+from skills.core.policy.years import LeaveYears
 from skills.core.workplace import Workplace
-from skills.leave import leaving, notices
+from skills.leave import leaving, notices, store
+from skills.leave.domain.account import Account
 from skills.leave.domain.booking import ZERO
 from skills.leave.domain.earning import instalments
 from skills.leave.recount import recount
 from skills.leave.wording import day_count
 from skills.roster.revising import Revision
 
+_DAY = timedelta(1)
+_A_YEAR = timedelta(366)
 _MOVE_REQUESTS = {"manager_id", "end_date", "start_date", "role", "suspended", "email"}
 _MAY_CHANGE_ALLOWANCE = {"region", "team", "work_days", "policy", "allowance", "start_date"}
 
@@ -33,6 +37,10 @@ async def follow(at: Workplace, revisions: Sequence[Revision]) -> dict[int, list
     for since, persons in to_recount.items():
         for person, note in await recount(at, persons, since=since):
             notes[person.id].append(note)
+    repriced = [revision for revision in revisions if revision.changes.keys() & _MAY_CHANGE_ALLOWANCE]
+    accounts = await store.accounts(at, [revision.after for revision in repriced], at.today - _A_YEAR)
+    for revision in repriced:
+        notes[revision.after.id] += _balance_warnings(accounts[revision.after.id], revision, at.today)
     if any(revision.changes.keys() & _MOVE_REQUESTS for revision in revisions):
         await notices.follow_up(at)
     return notes
@@ -53,12 +61,40 @@ def _backdated_to(revision: Revision, today: date) -> date | None:
     return min((since for since in dates if since and since <= today), default=None)
 
 
+def _in_force_from(revision: Revision, today: date) -> date:
+    return max([today, *(change.since for change in revision.changes.values() if change.since)])
+
+
+def _balance_warnings(account: Account, revision: Revision, today: date) -> list[Text]:
+    """Whether the change overdraws them, or ends a leave year early with days that do not carry over."""
+    years = account.years
+    year = years.year_of(_in_force_from(revision, today))
+    first = years.first_day(year)
+    values = {"person": account.person, "year": years.name(year)}
+    describe = years.policy_on(years.last_day(year)).measure.describe
+    warnings = []
+    left = round(account.ledger(year).left_on(years.last_day(year) + _DAY), 4)
+    if left < 0:
+        warnings.append(tr("Warning: {person} is overdrawn by {days} in {year}.", days=describe(-left), **values))
+    if first != LeaveYears(years.policies, revision.before).first_day(year):
+        lost = account.ledger(year - 1).left_on(first) - account.ledger(year).carried
+        if lost > 0:
+            warning = tr(
+                "Warning: {person}'s year {year} now starts on {day:d MMM y}, and {days} will not carry into it.",
+                day=first,
+                days=describe(lost),
+                **values,
+            )
+            warnings.append(warning)
+    return warnings
+
+
 def _allowance_notes(at: Workplace, revision: Revision) -> list[Text]:
     if not revision.changes.keys() & _MAY_CHANGE_ALLOWANCE:
         return []
     person = revision.after
     notes = []
-    day = max([at.today, *(change.since for change in revision.changes.values() if change.since)])
+    day = _in_force_from(revision, at.today)
     policy = at.policies.of(person, day)
     if policy.name != at.policies.of(revision.before, day).name:
         notes.append(tr("{person}: moves to the {policy} policy.", person=person, policy=policy.name))

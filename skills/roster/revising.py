@@ -18,6 +18,8 @@ Fields = dict[str, Any]
 """Values by the name of a `Person`'s field."""
 _DAY = timedelta(1)
 _DEFAULTS = {"work_days": FULL_WEEK, "policy": ""}
+_AFTER_THE_OTHERS = ("allowance", "timezone")
+"""What becomes of these goes by the other changes."""
 
 
 @dataclass
@@ -51,7 +53,9 @@ class Reviser:
         self._revise_employment(revision, fields)
         if revision.is_rehire:
             since = since or fields["start_date"]
-        for name in sorted(fields, key=lambda name: name == "allowance"):  # Its date goes by the other changes.
+        for name in sorted(fields, key=_AFTER_THE_OTHERS.__contains__):
+            if name == "timezone" and fields.get("region", revision.after.region) != revision.after.region:
+                continue  # It belongs with a region that has not been taken.
             if name in Terms._fields:
                 self._revise_term(revision, name, fields[name], since)
             elif fields[name] != getattr(revision.after, name):

@@ -9,6 +9,7 @@ from pydantic import Field
 
 from planner import Result
 from skills.core.people.pattern import FULL_WEEK
+from skills.core.people.regions.zones import zone_of
 from skills.core.people.terms import Earlier, Spell, Terms, terms_on
 
 HR = "hr"
@@ -93,7 +94,12 @@ class Person(Result):
         return {self.key, HR} if self.is_hr else {self.key}
 
     def local(self, moment: datetime) -> datetime:
-        return moment.astimezone(ZoneInfo(self.timezone))
+        """Until they move to their latest region, they keep the time of the one where they are."""
+        local = moment.astimezone(ZoneInfo(self.timezone))
+        region = self.terms_on(local.date()).region if self.earlier else self.region
+        if region == self.region:
+            return local
+        return moment.astimezone(ZoneInfo(zone_of(region) or self.timezone))
 
     def day_at(self, moment: datetime) -> date:
         return self.local(moment).date()

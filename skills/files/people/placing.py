@@ -8,6 +8,7 @@ from skills.core.people.regions.codes import canonical, lies_within
 from skills.core.people.regions.days import is_vague
 from skills.core.people.regions.gazetteer import PlaceMeaning, look_up
 from skills.core.people.regions.reading import why_vague
+from skills.core.people.regions.zones import zone_of
 from skills.core.policy.file import PolicyFile
 from skills.files.people import notes
 from skills.files.people.notes import SharedNotes
@@ -39,7 +40,7 @@ class Placer:
         if "timezone" in stated.values:
             return
         if _needs_new_zone(record["region"], before):
-            self._give_zone(record, town_zone or places.zone_of(record["region"]))
+            self._give_zone(record, town_zone or zone_of(record["region"]))
         else:
             self._give_zone(record, None)
 

@@ -101,7 +101,7 @@ class Account:
             carried=sum(imported, ZERO) if imported else self._carried_into(year, balance),
             adjustments=[entry for entry in adjustments if entry.kind != "carried"],
             claims=[claim for claim in granted if claim.type == balance and first <= claim.start <= last],
-            leaves=[leave for leave in leaves if (ANNUAL if leave.charged else _own_balance(leave)) == balance],
+            leaves=[leave for leave in leaves if self.balance_of(leave) == balance],
         )
 
     def _carried_into(self, year: int, balance: str) -> Decimal:
@@ -121,8 +121,3 @@ class Account:
         """Work can be claimed for a day before they were imported."""
         claimed_on = [claim.start for claim in self.claims if claim.type == balance]
         return self.years.year_of(min([self.person.added_on, *claimed_on]))
-
-
-def _own_balance(leave: Leave) -> str | None:
-    """Annual leave that was booked while it had no limit stays free."""
-    return None if leave.type == ANNUAL else leave.type

@@ -90,6 +90,9 @@ def instalments(years: LeaveYears, year: int, balance: str = ANNUAL) -> tuple[In
     last = years.last_day(year)
     changes = [day for day in years.person.change_days if first < day <= last]
     rates = tuple((day, rate_on(years, day, year, balance)) for day in (first, *changes))
+    if balance != ANNUAL:
+        whole = [rate for _, rate in rates if rate.days and not rate.pro_rata]
+        rates = ((first, whole[-1]),) if whole else rates
     # Cut to about the year, so that most people share an entry of the cache.
     earliest = first - 2 * _HALF_A_MONTH
     latest = last + 2 * _HALF_A_MONTH

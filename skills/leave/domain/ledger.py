@@ -19,6 +19,7 @@ from skills.leave.domain.statement import (
     Granted,
     NotEmployed,
     OverTheCap,
+    SettledOnLeaving,
     Spent,
     Statement,
     StatementLine,
@@ -57,6 +58,8 @@ class Ledger:
         lost = self._lost_by(on)
         if self._expiry and lost:
             lines.append(StatementLine(CarryOverLost(self._expiry), -lost))
+        if self._rehired and on >= self._rehired and self._final_balance:
+            lines.append(StatementLine(SettledOnLeaving(), -self._final_balance))
         return Statement(
             lines=lines,
             measure=self.years.policy_on(self.years.nearest_in(self.year, on)).measure,
@@ -71,7 +74,10 @@ class Ledger:
     def margins(self) -> list[Decimal]:
         """What is left at the end of the year and, where leave accrues, on the eve of each instalment."""
         eves = {instalment.due - _DAY for instalment in self._instalments if instalment.due > self.first}
-        return [round(self.left_on(day), 4) for day in (self.last + _DAY, *sorted(eves))]
+        margins = [self.left_on(day) for day in (self.last + _DAY, *sorted(eves))]
+        if self._rehired:
+            margins.append(self._final_balance)
+        return [round(margin, 4) for margin in margins]
 
     def left_on(self, day: date) -> Decimal:
         """At the end of that day, before any leave that is booked for later."""
@@ -79,7 +85,22 @@ class Ledger:
         adjusted = sum((adjustment.days for adjustment in self.adjustments), ZERO)
         granted = sum((claim.claimed or ZERO for claim in self.claims), ZERO)
         spent = total(self.leaves, self.first, min(day, self.last))
-        return self.carried + earned + adjusted + granted - spent - self._lost_by(day)
+        settled = self._final_balance if self._rehired and day >= self._rehired else ZERO
+        return self.carried + earned + adjusted + granted - spent - self._lost_by(day) - settled
+
+    @cached_property
+    def _rehired(self) -> date | None:
+        """The day in this year on which the balance starts afresh. One that is not pro rata is for the whole year."""
+        starts = [spell.first for spell in self.years.person.spells[1:] if self.first < spell.first <= self.last]
+        return starts[-1] if starts and all(instalment.rate.pro_rata for instalment in self._instalments) else None
+
+    @cached_property
+    def _final_balance(self) -> Decimal:
+        """What the employment before a rehire ended with."""
+        assert self._rehired
+        earned = sum((days for instalment, days in self._credits if instalment.starts < self._rehired), ZERO)
+        granted = sum((claim.claimed or ZERO for claim in self.claims if claim.start < self._rehired), ZERO)
+        return earned + granted + self._unearned_before(self._rehired)
 
     @cached_property
     def _instalments(self) -> Sequence[Instalment]:
@@ -90,7 +111,11 @@ class Ledger:
         """What each instalment adds, which is no more than takes the balance of that morning to its cap."""
         credits = []
         earned = ZERO
+        rehired = self._rehired
         for instalment in self._instalments:
+            if rehired and instalment.starts >= rehired:
+                earned = -self._unearned_before(rehired)
+                rehired = None
             days = instalment.days
             if instalment.rate.cap is not None:
                 room = instalment.rate.cap - earned - self._unearned_before(instalment.due)
@@ -111,7 +136,7 @@ class Ledger:
     @cached_property
     def _unspent_carry(self) -> Decimal:
         """Carried days are spent first."""
-        if not self._expiry:
+        if not self._expiry or (self._rehired and self._rehired <= self._expiry):
             return ZERO
         return max(self.carried - total(self.leaves, self.first, self._expiry), ZERO)
 
@@ -127,7 +152,7 @@ class Ledger:
             return [StatementLine(Earned(rate, 0, still_earning=False, since=None), ZERO)]
         runs = [(rate, list(run)) for rate, run in groupby(self._instalments, lambda instalment: instalment.rate)]
         lines = []
-        for rate, run in runs:
+        for rate, run in [(rate, run) for rate, run in runs if rate.days] or runs:
             due = [instalment for instalment in run if instalment.due <= by]
             cause = Earned(rate, len(due), len(due) < len(run), run[0].starts if len(runs) > 1 else None)
             lines.append(StatementLine(cause, sum((instalment.days for instalment in due), ZERO)))

@@ -66,7 +66,14 @@ class CarryOverLost:
     last_day: date
 
 
-LineCause = Earned | OverTheCap | NotEmployed | CarriedOver | Adjustment | Granted | Spent | CarryOverLost
+@dataclass(frozen=True)
+class SettledOnLeaving:
+    pass
+
+
+LineCause = (
+    Earned | OverTheCap | NotEmployed | CarriedOver | Adjustment | Granted | Spent | CarryOverLost | SettledOnLeaving
+)
 
 
 class StatementLine(NamedTuple):

@@ -1,5 +1,6 @@
 """Changes to people hold from a date, and do the same from chat as from a file. It is 10 March 2027."""
 
+from datetime import UTC, date, datetime
 from decimal import Decimal
 
 import pytest
@@ -184,3 +185,48 @@ async def test_sickness_from_a_file_does_what_it_does_in_chat_and_survives_an_ex
         assert await company.left("Ann") == 21
     await countries.says("Max", book("24 march", SICK, "Ann"))
     assert await countries.left("Ann") == 22
+
+
+@pytest.mark.parametrize("booked", ["1-5 march", "1-26 february"])
+async def test_a_rehire_in_the_same_year_starts_afresh_whether_days_were_left_or_owed(countries, booked):
+    await countries.says("Hana", f"leave.request('Ann', '{booked} 2027')")
+    await countries.says("Max", "leave.decide('Ann', True)")
+    await countries.says("Hana", "hr.mark_leaver('Ann', '31 March')")
+    await countries.says("Hana", "hr.set_start_date('Ann', '1 July')")
+    countries.travel("2027-07-05T09:00:00Z")
+    assert await countries.left("Ann") == Decimal("12.5")
+    assert "The final balance of the earlier employment" in await countries.answer("Ann", "leave.statement()")
+    await countries.says("Ann", book("2-13 august"))
+
+
+async def test_sickness_that_had_no_limit_spends_nothing_of_a_later_policys_balance(countries):
+    await countries.set_policy(
+        "[policies.de]\nregions = ['DE']\ntypes.sick = { allowance = 5, pro_rata = false }",
+    )
+    await countries.says("Max", "leave.request('Ann', '1-12 february 2027', type='sick')")
+    await countries.says("Hana", "hr.transfer('Ann', region='DE-BY', since='1 April')")
+    countries.travel("2027-07-05T09:00:00Z")
+    assert await countries.left("Ann", type="sick") == 5
+
+
+async def test_the_card_warns_of_an_overdraft_and_of_days_that_a_shorter_year_loses(countries):
+    await countries.says("Hana", "leave.request('Ann', '1-26 february 2027')")
+    assert "Ann Smith is overdrawn by 10 days in 2027" in await countries.says(
+        "Hana", "hr.set_work_days('Ann', 'Mon', since='1 April')"
+    )
+    moved = await countries.says("Hana", "hr.transfer('Indu', region='GB-ENG', since='1 March')")
+    assert "year 2027 now starts on 1 Mar 2027, and 23 days will not carry into it" in moved
+
+
+async def test_the_time_zone_changes_with_a_move_and_an_older_file_leaves_it_alone(countries):
+    await countries.says("Hana", "hr.transfer('Ann', region='IN-KA', since='1 July')")
+    changes = await countries.load(import_people, "email,region\nann@x.io,GB-ENG", overwrite=True)
+    assert changes.empty
+    ann = await countries.person("Ann")
+    assert ann.day_at(datetime(2027, 6, 10, 19, tzinfo=UTC)) == date(2027, 6, 10)
+    assert ann.day_at(datetime(2027, 7, 10, 19, tzinfo=UTC)) == date(2027, 7, 11)
+
+
+async def test_an_approver_sees_what_will_have_accrued_by_the_leave(countries):
+    await countries.says("Cal", book("14 may"))
+    assert "Balance on Fri 14 May: 37 hours left" in (await countries.told("Max"))[-1]
