@@ -7,6 +7,7 @@ from functools import cached_property, partial
 
 from bot import extensions, models, tracebacks
 from bot.ledger.meter import Ledger, LedgerMeter
+from bot.ledger.skill import ledger_skill
 from bot.locales import Languages
 from bot.migrations import migrate
 from bot.runs.claims import Claims
@@ -29,6 +30,7 @@ from planner.search import DEFAULT_MODEL, Embedder, LocalEmbedder, Memory, OpenA
 from skills import Person
 from skills.builtin import built_in
 from skills.core.storage.database import Database
+from skills.handbook import Handbook, handbook_skill
 from skills.leave.calendars.invitations import Inviter
 from skills.mcp import Servers
 
@@ -113,6 +115,9 @@ class App:
     def _skills(self) -> list[Skill]:
         """All but those of MCP servers."""
         own = built_in(self.mail, self.settings.public_url, self.settings.web_allowed_hosts)
+        own.append(ledger_skill())
+        if self.settings.handbook:
+            own.append(handbook_skill(Handbook(self.settings.handbook, self.memory)))
         skills = list(dict.fromkeys([*own, *self._extensions.skills]))
         return [*skills, *extensions.load_services(self.settings, {skill.name for skill in skills})]
 

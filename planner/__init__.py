@@ -2,7 +2,7 @@
 
 from planner.context import Context
 from planner.execution.hooks import Call, Hooks
-from planner.functions.arguments import ARGUMENT_TYPES, HIDDEN, PRIVATE, ArgumentType, Found
+from planner.functions.arguments import ARGUMENT_TYPES, AS_TABLE, HIDDEN, PRIVATE, ArgumentType, Found
 from planner.functions.definition import Function
 from planner.functions.phrasings import Idiom, Phrasing, Previous
 from planner.functions.skill import Skill
@@ -12,11 +12,12 @@ from planner.options import Options
 from planner.planner import Planner
 from planner.run import Run, Turn
 from planner.signals import Ask, Failure, Mistake, Refuse, Stop
-from planner.text import Text
-from planner.values import Page, Result, Results
+from planner.text import Table, Text
+from planner.values import Page, Result, Results, as_table
 
 __all__ = [
     "ARGUMENT_TYPES",
+    "AS_TABLE",
     "HIDDEN",
     "PRIVATE",
     "ArgumentType",
@@ -44,7 +45,9 @@ __all__ = [
     "Run",
     "Skill",
     "Stop",
+    "Table",
     "Text",
     "Tokens",
     "Turn",
+    "as_table",
 ]

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, PrivateAttr
 from planner.models.completion import PromptMessage
 from planner.models.usage import Usage
 from planner.text import Wording
-from planner.values import plain, unpack
+from planner.values import Results, plain, unpack
 
 Outcome = Literal["done", "answered", "awaiting_confirmation", "asked", "refused", "not_understood", "failed"]
 Status = Literal["planned", "sending", "done", "failed", "partial", "unknown", "asked", "refused", "skipped"]
@@ -99,6 +99,8 @@ class Run(BaseModel):
     """The plan's value that the question is about, if the function that asked gave it."""
     public_answer: Wording | None = None
     """The answer for any colleague, if the plan used public queries alone."""
+    caveats: list[Wording] = []
+    """What its results said of their own limits. They end the answer, or the card."""
     steps: list[Step] = []
     rounds: list[str] = []
     """The plan of each round."""
@@ -137,6 +139,8 @@ class Run(BaseModel):
 
     def keep_result(self, step: Step, result: Any) -> None:
         self._returned.by_step[step.key] = result
+        if isinstance(result, Results) and result.caveat and result.caveat not in self.caveats:
+            self.caveats.append(result.caveat)
 
     @property
     def values(self) -> list[Any]:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from typing import Literal
 
-from pydantic import BaseModel, Field
+from pydantic import Base64Bytes, BaseModel, Field
 
 from bot.demo.standin import Message, Slack, View
 from bot.demo.standin.blocks import escape
@@ -14,7 +14,7 @@ _ADDRESS = r"(?<![\w.+-])\w[\w.+'-]{0,63}@[\w-]+(?:\.[\w-]+)+"
 
 
 class VisitorAct(BaseModel):
-    kind: Literal["say", "click", "submit", "close", "home"]
+    kind: Literal["say", "share", "click", "submit", "close", "home"]
     user: str
     text: str = Field("", max_length=40_000)
     channel: str | None = None
@@ -23,6 +23,7 @@ class VisitorAct(BaseModel):
     label: str = ""
     nth: int = Field(0, ge=0)
     values: dict[str, str | None] = {}
+    files: dict[str, Base64Bytes] = {}  # by name
 
 
 def to_wire(typed: str, slack: Slack) -> str:
@@ -50,6 +51,8 @@ async def perform(act: VisitorAct, slack: Slack) -> None:
     match act.kind:
         case "say":
             await _say(act, slack)
+        case "share":
+            await slack.share(act.user, act.files, to_wire(act.text.strip(), slack), act.channel)
         case "click":
             target = _find_target(act, slack)
             if target is None:

@@ -9,6 +9,8 @@ from skills.core.workplace import Workplace
 from skills.files import Sheet, import_leave, import_people
 
 FOLDER = Path(__file__).with_name("company")
+POLICY = FOLDER / "policy.toml"
+HANDBOOK = FOLDER / "handbook"
 AS_OF = date(2027, 3, 10)
 GENERAL = "C0GENERAL"
 MAIN_JOB = "Create a leave request for the whole team for next Monday, then notify the HR manager by email."

@@ -30,12 +30,42 @@ _EVERYDAY = ["friday off pls", "who's out today?", "how many days do I have left
 _FEATURED = {
     "Priya Raman": (
         "Manager",
-        [example.MAIN_JOB, "who on my team is away next week?", "what is waiting for my approval?"],
+        [
+            example.MAIN_JOB,
+            "team calendar",
+            "my team's balances",
+            "what is waiting for my approval?",
+            "find a day next month when my whole team is in",
+            "who on my team is away next week?",
+        ],
     ),
-    "Liam O'Connor": ("In Priya's team", ["next friday off pls", *_EVERYDAY[1:], "/deskhand book"]),
-    "Helen Okafor": ("HR manager", ["book sam off next thursday", "show the audit trail", "explain Dana's balance"]),
-    "Tom Whitlock": ("Admin", ["/deskhand usage", "when is the next public holiday?", *_EVERYDAY[:2]]),
+    "Liam O'Connor": (
+        "In Priya's team",
+        [
+            "next friday off pls",
+            *_EVERYDAY[1:],
+            "how many days can I carry over?",
+            "how long is parental leave?",
+            "/deskhand book",
+        ],
+    ),
+    "Helen Okafor": (
+        "HR manager",
+        [
+            "everyone's balances",
+            "who will lose days at year end?",
+            "leave by team and type",
+            "all waiting requests",
+            "send me a spreadsheet of all leave taken this year",
+            "book sam off next thursday",
+            "show the audit trail",
+            "explain Dana's balance",
+        ],
+    ),
+    "Tom Whitlock": ("Admin", ["model spend this month", "when is the next public holiday?", *_EVERYDAY[:2]]),
 }
+_SAMPLES = {"Helen Okafor": ["new-starters.csv"]}
+_OPTIONAL_SCOPES = {"channels:history", "files:read", "files:write"}
 
 
 @dataclass(frozen=True)
@@ -63,7 +93,7 @@ async def demonstration(port: int) -> AsyncIterator[Demonstration]:
     async with AsyncExitStack() as stack:
         slack = await stack.enter_async_context(example.workspace())
         mailbox = await stack.enter_async_context(Mailbox())
-        slack.scopes.add("channels:history")  # optional: a reply in a thread then needs no mention
+        slack.scopes |= _OPTIONAL_SCOPES
         data_dir = Path(stack.enter_context(TemporaryDirectory(prefix="deskhand-demo-")))
         app = await stack.enter_async_context(App(_demo_settings(slack, mailbox, data_dir)).opened())
         await example.install(app.workplace())
@@ -90,6 +120,7 @@ def _demo_settings(slack: Slack, mailbox: Mailbox, data_dir: Path) -> settings.S
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     own = standin_settings(slack, mailbox, data_dir) | {"port": port, "public_url": f"http://127.0.0.1:{port}"}
+    own |= {"policy_file": example.POLICY, "handbook": example.HANDBOOK}
     chosen = settings.load(only=_FROM_THE_USER, **own)
     # Options that name the user's own skills would be errors here, where those are not loaded.
     options = chosen.planner.but(included_functions=(), excluded_functions=(), excluded_skills=())
@@ -122,7 +153,10 @@ def _quote_bot(message: Message) -> str:
 def _personas() -> list[Persona]:
     """Everyone on the example roster, with the featured people first."""
     roster = {row["name"]: row for row in example.rows("roster")}
-    featured = [Persona(roster[name]["slack_id"], title, goals) for name, (title, goals) in _FEATURED.items()]
+    featured = [
+        Persona(roster[name]["slack_id"], title, goals, _SAMPLES.get(name, []))
+        for name, (title, goals) in _FEATURED.items()
+    ]
     others = [Persona(row["slack_id"], row["team"], _EVERYDAY) for name, row in roster.items() if name not in _FEATURED]
     return featured + others
 

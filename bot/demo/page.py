@@ -21,6 +21,7 @@ from bot.demo.standin.blocks import Json
 _STATIC = Path(__file__).with_name("static")
 _SHOWN = 200  # the newest messages of each conversation, and the newest mails
 _REFRESH_SECONDS = 0.5  # runs and mails do not announce their changes
+_LARGEST_ACT = 10_000_000
 _LOOPBACK = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:\d+)?")
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
@@ -39,6 +40,8 @@ class Persona:
     user_id: str
     title: str
     suggestions: list[str] = field(default_factory=list)
+    samples: list[str] = field(default_factory=list)
+    """Files among the page's own that they can send."""
 
 
 @dataclass
@@ -54,10 +57,11 @@ class DemoPage:
     _sockets: set[web.WebSocketResponse] = field(default_factory=set, init=False)
 
     def site(self) -> web.Application:
-        site = web.Application(middlewares=[_own_page_only])
+        site = web.Application(middlewares=[_own_page_only], client_max_size=_LARGEST_ACT)
         site.router.add_get("/", _serve_index)
         site.router.add_get("/live", self._serve_live)
         site.router.add_post("/act", self._serve_act)
+        site.router.add_get("/files/{id}", self._serve_file)
         site.router.add_static("/static", _STATIC)
         site.on_response_prepare.append(_add_headers)
         site.on_shutdown.append(self._close_sockets)
@@ -130,6 +134,12 @@ class DemoPage:
             raise web.HTTPBadGateway(text=f"That did not get through to Deskhand ({error.code}).") from None
         return web.Response(status=204)
 
+    async def _serve_file(self, request: web.Request) -> web.Response:
+        file = self.slack.files.get(request.match_info["id"])
+        if not file:
+            raise web.HTTPNotFound
+        return web.Response(body=file.content, headers={"Content-Disposition": "attachment"})
+
     async def _close_sockets(self, site: web.Application) -> None:
         await asyncio.gather(*(socket.close(code=WSCloseCode.GOING_AWAY) for socket in list(self._sockets)))
 
@@ -154,7 +164,8 @@ async def _own_page_only(request: web.Request, handler: Handler) -> web.StreamRe
 
 
 def _message_json(message: Message) -> Json:
-    return {name: getattr(message, name) for name in ("ts", "thread_ts", "user", "text", "blocks", "ephemeral_to")}
+    fields = {name: getattr(message, name) for name in ("ts", "thread_ts", "user", "text", "blocks", "ephemeral_to")}
+    return fields | {"files": [{"id": file.id, "name": file.name} for file in message.files]}
 
 
 def _view_json(view: View) -> Json:

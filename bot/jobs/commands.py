@@ -13,6 +13,7 @@ from skills.core.storage.database import Database
 _PLANS = {
     "balance": "leave.balance()",
     "bookings": "leave.bookings()",
+    "calendar": "leave.calendar()",
     "out": "leave.who_is_out()",
     "pending": "leave.pending()",
 }

@@ -5,12 +5,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from bot.jobs.commands import Commands
+from bot.jobs.file_drop import FileDrop, is_about_a_file
 from bot.jobs.home import Home
 from bot.jobs.queues import Job
 from bot.jobs.upkeep import MorningPosts, Upkeep
 from bot.jobs.work import Arrival, FormAccepted, MorningPostDue, StoredEvent, UpkeepDue, work_from_json
 from bot.locales import Languages
-from bot.runs import phrases, records
+from bot.runs import layout, phrases, records
 from bot.runs.clock import Clock
 from bot.runs.desk import Desk
 from bot.runs.edits import MessageChange
@@ -41,6 +42,7 @@ class Dispatcher:
     chats: Mapping[str, Chat]
     desk: Desk
     commands: Commands
+    file_drop: FileDrop
     home: Home
     upkeep: Upkeep
     morning_posts: MorningPosts
@@ -118,6 +120,8 @@ class Dispatcher:
     async def _act(self, request: Request, arrival: Arrival) -> None:
         event = arrival.event
         match event:
+            case MessageWritten() if is_about_a_file(request, event):
+                await self.file_drop.handle(request, event, self.chats[event.surface])
             case MessageWritten():
                 await self.desk.message(request, event.text)
             case MessageEdited() | MessageDeleted() if arrival.out_of_turn:
@@ -132,8 +136,19 @@ class Dispatcher:
                 await self.desk.confirm(request, *records.split_card_id(event.value))
             case ButtonPressed(action="cancel"):
                 await self.desk.cancel(request, *records.split_card_id(event.value))
+            case ButtonPressed(action="all_rows" | "spreadsheet"):
+                await self._send_tables(request, event)
             case ButtonPressed():
                 await self._choose(request, event)
+
+    async def _send_tables(self, request: Request, press: ButtonPressed) -> None:
+        reply = await self.outbox.said_to(press.value, request.caller.id)
+        if not reply:
+            await self.desk.tell(request, tr("I no longer have that table. Please ask for it again."))
+        elif press.action == "all_rows":
+            await self.desk.tell(request, layout.all_rows(reply))
+        else:
+            await self.desk.tell(request, layout.as_spreadsheet(reply))
 
     async def _choose(self, request: Request, press: ButtonPressed) -> None:
         choice = await self.outbox.kept_choice(press.value)

@@ -1,21 +1,22 @@
-"""Home: my balance and bookings, what waits for me, who is out, and for admins, usage."""
+"""Home: my balance and bookings, what waits for me, who is out, my team's calendar, and for admins, usage."""
 
 from dataclasses import dataclass
 from typing import Any
 
 from bot.jobs import leave_form
 from bot.ledger.report import GROUPS, report
+from bot.runs import layout
 from bot.runs.outbox import Offered, Outbox, button_for
 from bot.runs.replies import AnyBlock, Button, Buttons, Excerpt, ItemRow, Paragraph, Reply, Title, and_more, paragraphs
 from bot.runs.workplaces import Workplaces
 from planner import Planner, Stop
-from planner.text import Text, tr
+from planner.text import Table, Text, around_tables, lines, tr
 from planner.values import to_value, word
 from skills import Person
 from skills.core.workplace import Workplace
 from skills.leave import Booking, cancel_choice, notices
 from skills.leave.domain.booking import by_request
-from skills.leave.queries import waiting_for
+from skills.leave.waiting import waiting_for
 from skills.leave.wording import summary, with_reason
 
 _ROWS = 8
@@ -36,6 +37,7 @@ class Home:
         balance = await self._result_of("leave.balance", at)
         bookings = await self._result_of("leave.bookings", at)
         away = await self._result_of("leave.who_is_out", at, people=await at.roster.circle(person))
+        calendar = await self._result_of("leave.calendar", at)
         request_leave = Button(label=tr("Request leave"), action="form", value=leave_form.NAME, style="primary")
         blocks: list[AnyBlock] = [
             Title(text=tr("My leave")),
@@ -46,7 +48,9 @@ class Home:
             Title(text=tr("Waiting for me")),
             *await _approvals(at, offered),
             Title(text=tr("Who is out")),
-            Excerpt(text=_wording(away), most_lines=_LINES, command="out"),
+            Excerpt(text=_in_lines(away), most_lines=_LINES, command="out"),
+            Title(text=tr("Team calendar")),
+            *layout.whole(_wording(calendar)),
         ]
         if "admin" in at.roles:
             usage = await report(at.db, self.workplaces.clock.today_in_utc())
@@ -65,6 +69,13 @@ class Home:
 
 def _wording(result: Any) -> Text:
     return word(to_value(result)).opened
+
+
+def _in_lines(found: Any) -> Text:
+    """Home has no room for a table."""
+    wording = _wording(found)
+    has_table = any(isinstance(piece, Table) for piece in around_tables(wording))
+    return lines(item.wording() for item in found) if has_table else wording
 
 
 def _bookings(found: Any, offered: list[Offered]) -> list[AnyBlock]:

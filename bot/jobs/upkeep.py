@@ -9,6 +9,7 @@ from bot.jobs import queues
 from bot.jobs.purge import purge
 from bot.jobs.queues import Schedule
 from bot.jobs.work import MorningPostDue, UpkeepDue, work_to_json
+from bot.runs import layout
 from bot.runs.outbox import Address, Outbox
 from bot.runs.replies import Reply
 from bot.runs.workplaces import Workplaces
@@ -17,6 +18,7 @@ from bot.surfaces.surface import Chat, chat_of
 from planner import Planner
 from planner.values import to_value, word
 from skills.core.arguments import lookup
+from skills.files import uploads
 from skills.leave import notices
 
 log = logging.getLogger(__name__)
@@ -46,6 +48,7 @@ class Upkeep:
             await notices.follow_up(at, remind=True)
             await notices.warn_of_expiry(at)
         await purge(self.workplaces.database, self.keep_text_days, at.today)
+        await uploads.discard_old(at.db, at.now)
         await queues.purge()
 
 
@@ -69,7 +72,8 @@ class MorningPosts:
             log.error("no morning post in %s: %s", due.channel, obstacle)
             return
         public = word(to_value(away)).read_by(())
-        await self.outbox.say(f"{_name_of(due)}:{at.today}", Address(channel=due.channel), Reply.saying(public))
+        id = f"{_name_of(due)}:{at.today}"
+        await self.outbox.say(id, Address(channel=due.channel), Reply(blocks=layout.short(public, id)))
 
 
 def _name_of(post: MorningPostDue) -> str:

@@ -1,28 +1,28 @@
 """A run as a reply: its card, its receipt or its answer."""
 
-from bot.runs import phrases
-from bot.runs.replies import Button, Buttons, Reply, paragraphs
+from collections.abc import Iterable
+
+from bot.runs import layout, phrases
+from bot.runs.replies import AnyBlock, Button, Buttons, Reply
 from planner import Run
 from planner.run import Status, Step
 from planner.text import Text, lines, text_to_json, tr
 
-MAX_REPLY = 100_000
-
 
 def reply_to(run: Run, card: str = "") -> Reply:
-    """`card` is what the buttons of a card carry."""
+    """`card` is the reply's id in the outbox, which its buttons carry."""
     if run.outcome == "awaiting_confirmation":
         return _card(run, card)
     if _tried(run):
-        return _receipt(run)
-    return _answer(run)
+        return _receipt(run, card)
+    return _answer(run, card)
 
 
 def withdrawn(run: Run, heading: str) -> Reply:
     """A card that will not be run."""
     skipped = {"status": "skipped"}
     steps = [step.model_copy(update=skipped) if step.status == "planned" else step for step in _actions(run)]
-    return Reply(heading=heading, blocks=paragraphs(map(_receipt_line, steps)), footer=cost_of(run))
+    return Reply(heading=heading, blocks=_in_full(map(_receipt_line, steps)), footer=cost_of(run))
 
 
 def cost_of(run: Run) -> str:
@@ -34,7 +34,7 @@ def _card(run: Run, card: str) -> Reply:
     waiting = [Text(f"{number}. ", effect) for number, effect in enumerate(run.card, 1)]
     confirm = Button(label=tr("Confirm"), action="confirm", value=card, style="primary")
     cancel = Button(label=tr("Cancel"), action="cancel", value=card)
-    body = paragraphs([*map(_receipt_line, tried), *waiting, _shortened(run.answer)])
+    body = _in_full([*map(_receipt_line, tried), *waiting, run.answer])
     return Reply(
         heading=tr("Here is what I'll do next.") if tried else tr("Here is what I'll do."),
         blocks=[*body, Buttons(buttons=[confirm, cancel])],
@@ -42,24 +42,28 @@ def _card(run: Run, card: str) -> Reply:
     )
 
 
-def _receipt(run: Run) -> Reply:
+def _receipt(run: Run, message: str) -> Reply:
     steps = _actions(run)
-    texts: list[str] = [_receipt_line(step) for step in steps]
+    blocks = _in_full(map(_receipt_line, steps))
     if text_to_json(run.answer) not in [text_to_json(step.note) for step in steps]:
-        texts.append(_shortened(run.answer))
+        blocks += layout.short(run.answer, message, with_files=True)
     heading = tr("Done.") if run.outcome == "done" else tr("That did not all go through.")
-    return Reply(heading=heading, blocks=paragraphs(texts), footer=cost_of(run))
+    return Reply(heading=heading, blocks=blocks, footer=cost_of(run))
 
 
-def _answer(run: Run) -> Reply:
-    answer = _shortened(run.answer)
+def _answer(run: Run, message: str) -> Reply:
+    blocks = layout.short(run.answer, message, with_files=True)
     if run.outcome == "not_understood" and not run.usage.model_calls:
-        return Reply(blocks=paragraphs([answer, phrases.help_text()]), footer=cost_of(run))
+        return Reply(blocks=[*blocks, *layout.whole(phrases.help_text())], footer=cost_of(run))
     # A model's own words could claim anything, so the reply says when nothing was done.
     only_words = run.outcome == "answered" and not run.steps
     if only_words or run.outcome in ("refused", "failed", "not_understood"):
-        return Reply.saying(answer, Text(tr("Nothing was changed."), " ", cost_of(run)))
-    return Reply.saying(answer, cost_of(run))
+        return Reply(blocks=blocks, footer=Text(tr("Nothing was changed."), " ", cost_of(run)))
+    return Reply(blocks=blocks, footer=cost_of(run))
+
+
+def _in_full(texts: Iterable[str]) -> list[AnyBlock]:
+    return [block for text in texts for block in layout.whole(text)]
 
 
 def _actions(run: Run) -> list[Step]:
@@ -70,16 +74,9 @@ def _tried(run: Run) -> list[Step]:
     return [step for step in _actions(run) if step.status in ("done", "partial", "unknown") or step.key in run.journal]
 
 
-def _shortened(text: str) -> str:
-    """Text beyond all reason is cut as it reads now, so that it is not stored whole."""
-    if len(text) <= MAX_REPLY:
-        return text
-    return lines([text[:MAX_REPLY], tr("(The rest is too long to show.)")])
-
-
 def _receipt_line(step: Step) -> Text:
     line = _marked(step.status, step.effect or "")
-    return lines([line, _shortened(step.note)]) if step.note else line
+    return lines([line, step.note]) if step.note else line
 
 
 def _marked(status: Status, effect: str) -> Text:

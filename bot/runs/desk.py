@@ -16,8 +16,10 @@ from bot.runs.records import Record, Request
 from bot.runs.replies import Reply
 from bot.runs.runner import Runner
 from planner import Planner, Run, Turn
+from planner.language import call_source
 from planner.planning.rounds import MAX_GOAL
-from planner.text import tr
+from planner.text import lines, tr
+from skills import handbook
 from skills.core.storage.database import Database, Row
 
 
@@ -128,7 +130,21 @@ class Desk:
         courtesy = phrases.courtesy(text)
         if courtesy:
             return Run(goal=text, outcome="answered", answer=courtesy)
-        return await self.planner.start(text[: MAX_GOAL + 1], at, edits.history_before(history, in_place_of))
+        run = await self.planner.start(text[: MAX_GOAL + 1], at, edits.history_before(history, in_place_of))
+        if run.outcome == "not_understood" and not run.usage.model_calls and phrases.may_ask_the_handbook(text):
+            return await self._from_the_handbook(run, at)
+        return run
+
+    async def _from_the_handbook(self, unplanned: Run, at: RunContext) -> Run:
+        """With no model to send it there, a question that the phrasebook cannot read may still be the handbook's."""
+        if handbook.ANSWER not in self.planner.catalog.functions:
+            return unplanned
+        run = await self.planner.rehearse(call_source(handbook.ANSWER, {"question": unplanned.goal}), at)
+        if run.outcome != "answered":
+            return unplanned
+        if run.values[0].found:
+            return run.model_copy(update={"goal": unplanned.goal})
+        return unplanned.model_copy(update={"answer": lines([unplanned.answer, run.answer])})
 
     async def _writes_too_fast(self, request: Request) -> bool:
         if not request.origin.is_rate_limited:

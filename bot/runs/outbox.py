@@ -10,6 +10,7 @@ from uuid import uuid4
 
 import sqlalchemy as sa
 
+from bot.runs import layout
 from bot.runs.replies import Button, ButtonAction, Buttons, CalendarPart, Reply, paragraphs, reason_field
 from bot.runs.tables import choices, outbox
 from planner.execution.calls import digest
@@ -104,6 +105,12 @@ class Outbox:
     async def kept_choice(self, id: str) -> Row | None:
         return await self.database.session().first(sa.select(choices).where(choices.c.id == id))
 
+    async def said_to(self, id: str, person_id: int) -> Reply | None:
+        """The message, if it is still kept, and was for this person or for a channel."""
+        is_theirs = sa.or_(outbox.c.person_id == person_id, outbox.c.person_id.is_(None))
+        row = await self.database.session().first(sa.select(outbox.c.reply).where(outbox.c.id == id, is_theirs))
+        return Reply(**row.reply) if row else None
+
     async def claim(self, replica: str, most: int) -> Sequence[Row]:
         """Lease the first waiting message of each lane."""
         if not most:
@@ -153,7 +160,7 @@ def _notice_row(notice: Notice) -> dict[str, Any]:
     if isinstance(notice, Invitation):
         return _invitation_row(id, notice)
     topic = notice.topic
-    blocks = paragraphs([word(notice.text).read_by(notice.to.counts_as)])
+    blocks = layout.short(word(notice.text).read_by(notice.to.counts_as), id)
     if any(choice.note for choice in notice.choices):
         blocks.append(reason_field())
     if notice.choices:

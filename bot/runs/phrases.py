@@ -1,5 +1,7 @@
 """The bot's own stock answers."""
 
+import re
+
 from planner.phrasebook.decoration import undecorated
 from planner.text import Text, lines, tr
 
@@ -13,6 +15,9 @@ EXAMPLES = (
 )
 """People type these, so they are not translated."""
 _GREETINGS = ("", "help", "hi", "hello", "hey", "what can you do")
+_ABOUT_POLICY = re.compile(
+    r"\?|^(?:wh\w+|how|can|may|must|should|do|does|is|are|am)\b|\b(?:policy|rules|handbook)\b", re.IGNORECASE
+)
 _THANKS = ("thanks", "thank you", "ok thanks", "thx", "cheers")
 
 
@@ -21,7 +26,7 @@ def help_text() -> Text:
         [
             tr("Tell me what you need. I show exactly what I will do, and nothing changes until you confirm it."),
             *(f"• {example}" for example in EXAMPLES),
-            tr("Commands: /deskhand book (a form), balance, bookings, out, pending, usage and help."),
+            tr("Commands: /deskhand book (a form), balance, bookings, out, calendar, pending, usage and help."),
         ]
     )
 
@@ -34,6 +39,10 @@ def courtesy(message: str) -> Text | None:
     if words in _THANKS:
         return tr("You're welcome.")
     return None
+
+
+def may_ask_the_handbook(message: str) -> bool:
+    return bool(_ABOUT_POLICY.search(undecorated(message)))
 
 
 def stranger() -> Text:

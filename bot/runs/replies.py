@@ -5,12 +5,15 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, Field, model_validator
 
-from planner.text import Language, Text, Wording, tr, worded
+from planner.text import Language, Table, Text, Wording, tr, worded
 from planner.text.language import spoken
 from skills.leave.domain.rules import MAX_REASON
 
-ButtonAction = Literal["confirm", "cancel", "choice", "propose", "form"]
-"""A `choice` makes its call at once, `propose` shows a card for it, and `form` opens a form."""
+ButtonAction = Literal["confirm", "cancel", "choice", "propose", "form", "all_rows", "spreadsheet"]
+"""A `choice` makes its call at once, `propose` shows a card for it, and `form` opens a form.
+
+The last two send the tables of the message that they name to whoever presses.
+"""
 PieceChange = Callable[[str], str]
 REASON = "reason"
 """The name of the field that takes a reason."""
@@ -65,6 +68,33 @@ class Excerpt(TextBlock):
         return "\n".join(shown)
 
 
+class TableBlock(TextBlock):
+    """As plain text it is whole."""
+
+    @property
+    def table(self) -> Table:
+        assert isinstance(self.text, Table)
+        return self.text
+
+
+class Rows(TableBlock):
+    kind: Literal["rows"] = "rows"
+    most: int | None = None
+    """How many a screen shows."""
+
+
+class Grid(TableBlock):
+    """It has to be drawn in characters of one width."""
+
+    kind: Literal["grid"] = "grid"
+
+
+class Spreadsheet(TableBlock):
+    """It is sent as a file, and only in a direct message."""
+
+    kind: Literal["spreadsheet"] = "spreadsheet"
+
+
 class ItemRow(TextBlock):
     """A line with a button beside it."""
 
@@ -100,7 +130,8 @@ class SelectField(FormField):
 
 
 AnyBlock = Annotated[
-    Title | Paragraph | Excerpt | ItemRow | Buttons | TextField | DateField | SelectField, Field(discriminator="kind")
+    Title | Paragraph | Excerpt | Rows | Grid | Spreadsheet | ItemRow | Buttons | TextField | DateField | SelectField,
+    Field(discriminator="kind"),
 ]
 
 

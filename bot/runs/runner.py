@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from bot import logs
 from bot.locales import Languages
-from bot.runs import cards, phrases, records
+from bot.runs import cards, layout, phrases, records
 from bot.runs.claims import Claims
 from bot.runs.context import RunContext, current_meter
 from bot.runs.conversation import Conversations
@@ -136,7 +136,7 @@ class Runner:
             run.steps = list((skipped | run.journal).values())
             run.usage = at.meter.usage
             record.end("failed", tr("Something went wrong on my side."))
-        if sum(map(len, record.run.card)) > cards.MAX_REPLY:
+        if sum(map(len, record.run.card)) > layout.MAX_REPLY:
             record.end("refused", tr("That is too much to show on one card. Ask for less at once."))
 
     async def _finish(self, record: Record, at: RunContext, claimed_by: str | None = None) -> None:
@@ -157,7 +157,8 @@ class Runner:
                 await self.claims.replace_older(record, at)
             await self.save(db, record, "live" if has_card else "closed", claimed_by)
             if origin.is_public and not claimed_by:
-                reply = Reply.saying(channel_answer or phrases.pointer(), cards.cost_of(record.run))
+                blocks = layout.short(channel_answer or phrases.pointer(), record.channel_message)
+                reply = Reply(blocks=blocks, footer=cards.cost_of(record.run))
                 await self.outbox.put(db, record.channel_message, origin.here(record.person_id), reply)
             if origin.uses_outbox and not channel_answer:
                 reply = cards.reply_to(record.run, record.message)

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
 from pydantic import (
+    AfterValidator,
     AliasChoices,
     BaseModel,
     BeforeValidator,
@@ -46,6 +47,7 @@ from planner.models.prices import Price
 from skills.core.policy.file import PolicyFile
 from skills.core.policy.reading import BadPolicyFile, read_policy_file
 from skills.core.policy.values import Timezone
+from skills.handbook.passages import files_in
 from skills.mcp import McpServer
 from skills.mcp.file import read_servers, with_variables
 from skills.messaging.oauth import ClientCredentials
@@ -60,6 +62,11 @@ SLACK_API = "https://slack.com/api/"
 def with_our_names(given: dict[str, Any]) -> dict[str, Any]:
     """Other programs call the table of MCP servers `mcpServers`."""
     return {"mcp_servers" if name == "mcpServers" else name: value for name, value in given.items()}
+
+
+def _readable_handbook(folder: Path) -> Path:
+    files_in(folder.expanduser())
+    return folder.expanduser()
 
 
 def _mcp_entry(written: Any) -> Any:
@@ -157,6 +164,7 @@ class Settings(BaseSettings):
     mail_outside_domains: Decoded[list[Domain]] = []
 
     policy_file: Path | None = None
+    handbook: Annotated[Path, AfterValidator(_readable_handbook)] | None = None
     scim_token: SecretStr | None = None
     modules: Decoded[list[str]] = []
     prompt_skills: Decoded[list[Path]] = []

@@ -39,9 +39,17 @@ class MessageEvent(UserEvent):
         return edit_id(self.message_id, self.key) if self.key else self.message_id
 
 
+class SharedFile(BaseModel):
+    name: str
+    size: int
+    url: str
+    """For the chat's own `fetch`."""
+
+
 class MessageWritten(MessageEvent):
     kind: Literal["message"] = "message"
     text: str
+    files: list[SharedFile] = []
 
 
 class MessageEdited(MessageEvent):

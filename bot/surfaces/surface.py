@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from bot.runs.outbox import Outbox
 from bot.runs.replies import Reply
-from bot.surfaces.inbound import Inbound
+from bot.surfaces.inbound import Inbound, SharedFile
 from planner.text import Language
 from skills import Person
 from skills.core.storage.database import Row
@@ -61,6 +61,10 @@ class Undeliverable(Exception):
     """The chat will never take the message."""
 
 
+class CannotFetch(Exception):
+    """A file cannot be had from the chat. The text is for whoever sent it."""
+
+
 class MayHaveArrived(Exception):
     """An earlier try may have posted the message in its channel, and there is no way to find out."""
 
@@ -110,6 +114,9 @@ class Chat(Surface, Protocol):
 
     async def why_not_post_in(self, channel: str) -> str | None:
         """For the operator: why nothing may be posted there unasked, as when another company reads it."""
+
+    async def fetch(self, file: SharedFile, most_bytes: int) -> bytes:
+        """Raises `CannotFetch`, or `Interrupted` if the chat is away."""
 
     async def send(self, message: Outgoing, target: str, language: Language) -> None:
         """Post the message to a channel or an account, or revise what has been posted.

@@ -18,7 +18,7 @@ from planner.functions.schemas import ANYTHING, Schema
 from planner.run import Exposure
 from planner.signals import Breakdown, Interrupted, Stop
 from planner.text import ENGLISH, tr, worded
-from planner.values import UNKNOWN, data, in_english, is_private, measure, plain, to_value, word
+from planner.values import UNKNOWN, data, in_english, is_private, measure, plain, tabulated, to_value, word
 
 log = logging.getLogger(__name__)
 
@@ -105,6 +105,8 @@ def _fitted(value: Any, schema: Schema) -> Any:
     kind = schema.get("type")
     if kind == "boolean" and isinstance(data(value), bool):
         return data(value)  # It gives away no more than an `if` that chooses between two calls.
+    if schema.get("format") == "table":
+        return tabulated(value)
     if is_private(value):
         value = word(value)
     inner = data(value)

@@ -31,6 +31,8 @@ class Call:
     """Setting it in `function_invoking` stands in for the call."""
     state: dict[str, Any] = field(default_factory=dict)
     """For a hook's own use, between its two halves."""
+    private: frozenset[str] = frozenset()
+    """The arguments that hold a private value, or that one has chosen."""
 
     def cancel(self, reason: str) -> NoReturn:
         """End the run with a refusal."""

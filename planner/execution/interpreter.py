@@ -24,7 +24,7 @@ from planner.options import Options
 from planner.run import Run, Step
 from planner.signals import Failure, Refuse, Stop
 from planner.text import tr
-from planner.values import UNKNOWN, unpack
+from planner.values import UNKNOWN, restrictions_within, unpack
 
 
 @dataclass(frozen=True)
@@ -148,7 +148,9 @@ class Interpreter:
         if function.kind == "action":
             self.mode.admit(step)
         resumed = step.key in self.run.paused
-        call = Call(function, fit(function, arguments), self.context, self.mode.rehearsal, resumed=resumed)
+        private = frozenset(name for name, value in arguments.items() if restrictions_within([value]))
+        fitted = fit(function, arguments)
+        call = Call(function, fitted, self.context, self.mode.rehearsal, resumed=resumed, private=private)
         await self.invoker.announce(call)
         if function.transactional:
             value = await self.mode.transact(step, call)

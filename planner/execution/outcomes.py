@@ -18,7 +18,7 @@ from planner.values import UNKNOWN, unpack, word
 
 def offer_card(run: Run, execution: Execution, changed: bool = False) -> None:
     """With `changed`, it replaces a card whose effects no longer hold."""
-    notes = []
+    notes = list(run.caveats)
     if changed:
         notes.append(tr("Things have changed since you saw this, so please check it again."))
     if isinstance(execution.ending, Undecided | Replan | MustRead) or any(map(_has_unknown_effect, run.steps)):
@@ -96,6 +96,8 @@ def finish(run: Run, summary: str, shown: Iterable[Any], catalog: Catalog) -> No
         run.outcome = "failed"
     elif not run.answer and not run.acted:
         run.answer = tr("I found nothing.") if run.steps else tr("There was nothing to do or to show.")
+    if run.caveats and not run.acted:
+        run.answer = Text("\n\n").join([run.answer, *run.caveats]).opened
     if len(run.rounds) == 1 and not answer.restrictions and _used_only_public_queries(run, catalog):
         run.public_answer = run.answer
 

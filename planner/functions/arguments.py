@@ -22,6 +22,8 @@ HIDDEN = object()
 """In `Annotated`: a parameter for buttons and forms, which the model is not shown and cannot set."""
 PRIVATE = object()
 """In `Annotated`: what the phrasebook reads for this parameter is not shown to a model later in the conversation."""
+AS_TABLE = object()
+"""In `Annotated`, on a `Text`: a list or a record arrives as a `Table`."""
 REQUIRED: Any = inspect.Parameter.empty
 
 

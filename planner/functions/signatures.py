@@ -10,7 +10,16 @@ from typing import Annotated, Any, Union, get_args, get_origin, get_type_hints
 from pydantic import PydanticUserError, TypeAdapter, ValidationError
 
 from planner.context import Context
-from planner.functions.arguments import ARGUMENT_TYPES, HIDDEN, PRIVATE, Arguments, ArgumentType, Parameter, check_names
+from planner.functions.arguments import (
+    ARGUMENT_TYPES,
+    AS_TABLE,
+    HIDDEN,
+    PRIVATE,
+    Arguments,
+    ArgumentType,
+    Parameter,
+    check_names,
+)
 from planner.functions.docstrings import parameter_notes
 from planner.functions.schemas import ANYTHING, Schema, simplify
 from planner.signals import Mistake
@@ -94,7 +103,7 @@ def _parameter(hint: Any, default: Any, from_docstring: str) -> Parameter:
     if argument_type:
         schema = ANYTHING
     elif bare is Text:
-        schema = {"type": "string"}
+        schema = {"type": "string", "format": "table"} if AS_TABLE in notes else {"type": "string"}
     else:
         schema = _schema(hint)
     description = " ".join(note for note in notes if isinstance(note, str))

@@ -16,7 +16,18 @@ from planner.language.unread import Unread, bare, holding, origins_of
 from planner.options import Options
 from planner.signals import Ask, Mistake, Refuse, Stop
 from planner.text import tr
-from planner.values import MAX_SIZE, PUBLIC, UNKNOWN, Restrictions, measure, restricted, restrictions_on, word
+from planner.values import (
+    MAX_SIZE,
+    PUBLIC,
+    UNKNOWN,
+    Restrictions,
+    measure,
+    restricted,
+    restrictions_on,
+    restrictions_within,
+    selection,
+    word,
+)
 
 _FUEL = 5 * MAX_SIZE
 """The work that one walk may do. Each value costs its size and `_NODE_COST`."""
@@ -50,6 +61,8 @@ class Evaluator:
         self._fuel = _FUEL
         self._secrets = PUBLIC
         """The restrictions on the values that chose the way to here."""
+        self._picks = PUBLIC
+        """Those of them that are on the conditions which picked a loop's present item."""
 
     async def run(self) -> Ending:
         try:
@@ -64,6 +77,7 @@ class Evaluator:
         for statement in statements:
             self._progress.line = statement.lineno
             secrets = self._secrets
+            picks = self._picks
             try:
                 await self._execute(statement)
             except (TypeError, ArithmeticError) as error:
@@ -72,6 +86,7 @@ class Evaluator:
                 reason = tr("Line {line} of the plan cannot be worked out: {problem}.", line=line, problem=problem)
                 raise Mistake(reason) from None
             self._secrets = secrets
+            self._picks = picks
 
     async def _execute(self, statement: ast.stmt) -> None:
         match statement:
@@ -113,7 +128,10 @@ class Evaluator:
         return value
 
     async def _holds(self, node: ast.expr) -> bool:
-        return is_true(self._choose_by(await self._value(node)))
+        value = self._choose_by(await self._value(node))
+        if self._iterations:
+            self._picks |= restrictions_on([value])
+        return is_true(value)
 
     async def _iterate(self, loops: Sequence[ast.comprehension], limited: bool) -> AsyncIterator[None]:
         """Yields once for each turn of the nested loops, with their variables set."""
@@ -131,6 +149,7 @@ class Evaluator:
                     most=most,
                 )
             )
+        outer_picks = self._picks
         for number, item in enumerate(items):
             self._spend(_NODE_COST)
             self._progress.variables[str(dotted(loop.target))] = item
@@ -139,6 +158,7 @@ class Evaluator:
                 async for _ in self._iterate(inner_loops, limited):
                     yield
             self._iterations.pop()
+            self._picks = outer_picks
 
     async def _all_hold(self, conditions: Sequence[ast.expr]) -> bool:
         for condition in conditions:
@@ -171,15 +191,19 @@ class Evaluator:
     async def _chosen_value(self, node: ast.IfExp | ast.BoolOp | ast.ListComp | ast.GeneratorExp) -> Any:
         """The value of an expression that chooses, which is as private as what it chose by."""
         outer_secrets = self._secrets
+        outer_picks = self._picks
         self._secrets = PUBLIC
         if isinstance(node, ast.IfExp):
-            value = await self._value(node.body if await self._holds(node.test) else node.orelse)
+            chosen = await self._value(node.body if await self._holds(node.test) else node.orelse)
+            value = _restricted(chosen, self._secrets)
         elif isinstance(node, ast.BoolOp):
-            value = await self._short_circuit(node)
+            chosen = await self._short_circuit(node)
+            value = _restricted(chosen, self._secrets)
         else:
-            value = await self._comprehension(node)
-        value = _restricted(value, self._secrets)
+            items = await self._comprehension(node)
+            value = holding(selection(bare(items), self._secrets), [items])
         self._secrets = outer_secrets
+        self._picks = outer_picks
         return value
 
     async def _short_circuit(self, node: ast.BoolOp) -> Any:
@@ -194,7 +218,7 @@ class Evaluator:
     async def _comprehension(self, node: ast.ListComp | ast.GeneratorExp) -> Any:
         turns = self._iterate(node.generators, limited=node in self._plan.loops)
         with self._inner_scope():
-            items = [await self._value(node.elt) async for _ in turns]
+            items = [_restricted(await self._value(node.elt), self._picks) async for _ in turns]
         return UNKNOWN if UNKNOWN in items else holding([bare(item) for item in items], items)
 
     @contextmanager
@@ -209,14 +233,28 @@ class Evaluator:
     async def _call(self, node: ast.Call) -> Any:
         site = self._plan.sites.get(node)
         if site:
-            arguments = {name: await self._value(given) for name, given in site.arguments.items()}
-            return await self._take_step(site, self._iterations, arguments)
+            return await self._call_function(site)
         name = dotted(node.func)
         if name in STATEMENTS:
             given = [*node.args, *(keyword.value for keyword in node.keywords)]
             values = [await self._value(argument) for argument in given]
             return _statement(name, values, self._secrets)
         return await self._call_helper(node)
+
+    async def _call_function(self, site: CallSite) -> Any:
+        """An `ArgumentType` reads a private value whole, so the result is as private as that value."""
+        arguments = {name: await self._argument(given) for name, given in site.arguments.items()}
+        result = await self._take_step(site, self._iterations, arguments)
+        parameters = site.function.arguments.parameters
+        read_whole = [bare(value) for name, value in arguments.items() if parameters[name].type]
+        return _restricted(result, restrictions_within(read_whole))
+
+    async def _argument(self, node: ast.expr) -> Any:
+        """Words about an item that a private condition has picked would give that condition away."""
+        value = await self._value(node)
+        if isinstance(node, ast.Constant) or isinstance(bare(value), int | float):
+            return value
+        return _restricted(value, self._picks)
 
     async def _call_helper(self, node: ast.Call) -> Any:
         if isinstance(node.func, ast.Attribute):

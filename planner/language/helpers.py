@@ -7,7 +7,7 @@ from typing import Any
 from planner.language.coercions import as_list, as_number, as_text, comparable, is_true
 from planner.signals import Refuse
 from planner.text import Text, tr
-from planner.values import MAX_SIZE, data, in_english, restricted, restrictions_on, restrictions_within, word
+from planner.values import MAX_SIZE, data, in_english, restricted, restrictions_on, restrictions_within, selection, word
 
 _MOST_DIGITS = 15
 
@@ -60,7 +60,8 @@ def _sorted(value: Any, key: Sequence[Any] | None = None, reverse: Any = False) 
     ranks = [comparable(item_key) for item_key in keys]
     places = sorted(range(len(items)), key=ranks.__getitem__, reverse=is_true(reverse))
     restrictions = restrictions_on([value, reverse]) | restrictions_within(keys)
-    return restricted([items[place] for place in places], restrictions)
+    ordered = [restricted(items[place], restrictions_within([keys[place], reverse])) for place in places]
+    return selection(ordered, restrictions)
 
 
 def _extreme(choose: Callable[..., int]) -> Callable[..., Any]:

@@ -10,7 +10,7 @@ from planner.functions.schemas import ANYTHING, Schema
 from planner.planning.notes import notes_on
 
 _TYPES = {"string": "str", "integer": "int", "number": "float", "boolean": "bool", "object": "dict", "array": "list"}
-_FORMATS = {"date": "ISO date", "date-time": "ISO datetime"}
+_FORMATS = {"date": "ISO date", "date-time": "ISO datetime", "table": "result or list"}
 _MOST_CHOICES_IN_RESULT = 6
 _RESULT_DEPTH = 3
 _LONGEST_RESULT = 1000

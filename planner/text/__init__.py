@@ -3,16 +3,20 @@
 from planner.text.language import ENGLISH, Language, speaking
 from planner.text.lists import count, figure, lines, listing
 from planner.text.storing import Wording, text_from_json, text_to_json
+from planner.text.table import Cell, Table, around_tables
 from planner.text.text import MODEL, Part, Text, Translatable, tr, tr_plural, worded
 
 __all__ = [
     "ENGLISH",
     "MODEL",
+    "Cell",
     "Language",
     "Part",
+    "Table",
     "Text",
     "Translatable",
     "Wording",
+    "around_tables",
     "count",
     "figure",
     "lines",

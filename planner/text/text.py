@@ -71,7 +71,7 @@ class Text(str):
 
     def with_plain_pieces(self, change: Callable[[str], str]) -> "Text":
         """The same, with each piece that no catalogue words, such as a name or a reason, put through `change`."""
-        return Text(*(Part(_changed(p.text, change), p.readers, _changed(p.public, change)) for p in self.parts))
+        return Text(*(Part(changed(p.text, change), p.readers, changed(p.public, change)) for p in self.parts))
 
     def _settled(self, may_read: Callable[[Readers], bool]) -> "Text":
         if not self.restrictions:
@@ -117,7 +117,7 @@ class Translatable(Text):
         return (Part(self),)
 
     def with_plain_pieces(self, change: Callable[[str], str]) -> "Text":
-        return self._with_texts(lambda value: _changed(value, change))
+        return self._with_texts(lambda value: changed(value, change))
 
     def _settled(self, may_read: Callable[[Readers], bool]) -> "Text":
         if not self.restrictions:
@@ -210,7 +210,8 @@ def _size_of(piece: str) -> int:
     return piece.size if isinstance(piece, Text) else len(piece)
 
 
-def _changed(piece: str, change: Callable[[str], str]) -> str:
+def changed(piece: str, change: Callable[[str], str]) -> str:
+    """`Text.with_plain_pieces`, for any string."""
     if isinstance(piece, Text):
         return piece.with_plain_pieces(change)
     return change(piece) if piece else piece

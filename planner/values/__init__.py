@@ -2,10 +2,18 @@
 
 from planner.values.limits import MAX_SIZE, measure
 from planner.values.packing import pack, unpack
-from planner.values.privacy import PUBLIC, Restrictions, conceal, restricted, restrictions_on, restrictions_within
-from planner.values.results import Page, Result, Results, to_value
+from planner.values.privacy import (
+    PUBLIC,
+    Restrictions,
+    conceal,
+    restricted,
+    restrictions_on,
+    restrictions_within,
+    selection,
+)
+from planner.values.results import Page, Result, Results, as_table, to_value
 from planner.values.value import UNKNOWN, Worded, data, is_private, plain
-from planner.values.wording import for_model, has_wording, in_english, reading_as_english, word
+from planner.values.wording import for_model, has_wording, in_english, reading_as_english, tabulated, word
 
 __all__ = [
     "MAX_SIZE",
@@ -16,6 +24,7 @@ __all__ = [
     "Result",
     "Results",
     "Worded",
+    "as_table",
     "conceal",
     "data",
     "for_model",
@@ -29,6 +38,8 @@ __all__ = [
     "restricted",
     "restrictions_on",
     "restrictions_within",
+    "selection",
+    "tabulated",
     "to_value",
     "unpack",
     "word",

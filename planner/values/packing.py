@@ -1,13 +1,17 @@
 """A plan's value as JSON, for the journal and for digests. It is in no language."""
 
+from dataclasses import replace
 from typing import Any
 
 from planner.text import Text, text_from_json, text_to_json
-from planner.values.value import Worded
+from planner.text.storing import cells_from_json, cells_to_json
+from planner.values.value import Row, Worded
 
 
 def pack(value: Any) -> Any:
     match value:
+        case Worded(row=Row(columns, cells)):
+            return {"row": [pack(replace(value, row=None)), cells_to_json(columns), cells_to_json(cells)]}
         case Worded(concealed=True):
             return {"concealed": [pack(value.data), pack(value.text)]}
         case Worded(next_page=str(next_page)):
@@ -25,13 +29,15 @@ def pack(value: Any) -> Any:
 
 def unpack(packed: Any) -> Any:
     match packed:
+        case {"row": [inner, columns, cells]}:
+            return replace(unpack(inner), row=Row(tuple(map(text_from_json, columns)), cells_from_json(cells)))
         case {"worded": [inner, text]}:
             return Worded(unpack(inner), Text(unpack(text)))
         case {"concealed": [inner, text]}:
             return Worded(unpack(inner), Text(unpack(text)), concealed=True)
         case {"page": [inner, text, next_page]}:
             return Worded(unpack(inner), Text(unpack(text)), next_page=next_page)
-        case {"text": _} | {"tr": _}:
+        case {"text": _} | {"tr": _} | {"table": _}:
             return text_from_json(packed)
         case list():
             return [unpack(item) for item in packed]

@@ -20,10 +20,12 @@ def conceal(value: Any, readers: Collection[str]) -> Worded:
         inner = [conceal(item, readers) for item in inner]
     elif isinstance(inner, dict):
         inner = {key: conceal(item, readers) for key, item in inner.items()}
-    text = word(value)
-    allowed = set(readers).intersection(*text.restrictions)
-    private_text = Text.private(text.opened, allowed, tr("(private)"))
-    return Worded(inner, private_text, concealed=isinstance(inner, list | dict))
+    row = value.row if isinstance(value, Worded) else None
+    return Worded(inner, _for_readers(word(value), readers), concealed=isinstance(inner, list | dict), row=row)
+
+
+def _for_readers(text: Text, readers: Collection[str]) -> Text:
+    return Text.private(text.opened, set(readers).intersection(*text.restrictions), tr("(private)"))
 
 
 def restricted(value: Any, restrictions: Restrictions) -> Any:
@@ -31,6 +33,16 @@ def restricted(value: Any, restrictions: Restrictions) -> Any:
     if not restrictions or value is None or value is UNKNOWN:
         return value
     return conceal(value, set.intersection(*map(set, restrictions)))
+
+
+def selection(items: Any, restrictions: Restrictions) -> Any:
+    """A list that private values have chosen or ordered. Its items are restricted already, each by what placed it.
+
+    So one person can be told that they are on the list, though not who else is.
+    """
+    if not restrictions or items is UNKNOWN:
+        return items
+    return Worded(data(items), _for_readers(word(items), set.intersection(*map(set, restrictions))), concealed=True)
 
 
 def restrictions_on(values: Iterable[Any]) -> Restrictions:

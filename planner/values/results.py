@@ -1,7 +1,7 @@
 """What a function returns, and how that becomes a plan's value."""
 
 import dataclasses
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import date
 from decimal import Decimal
 from typing import Any, TypeVar
@@ -9,9 +9,10 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ConfigDict
 from pydantic_core import to_jsonable_python
 
-from planner.text import Text, lines, tr
-from planner.values.privacy import conceal
-from planner.values.value import Worded, data
+from planner.text import Cell, Text, lines, tr
+from planner.values.privacy import conceal, restricted, selection
+from planner.values.tables import table_of
+from planner.values.value import Row, Worded, data
 from planner.values.wording import word
 
 Item = TypeVar("Item")
@@ -26,6 +27,10 @@ class Result(BaseModel):
         """What the person reads, with no ids or tense. It may be a `Text`."""
         raise NotImplementedError
 
+    def cells(self) -> Mapping[str, Cell]:
+        """Its row, by heading, when several are shown as a table. It is as private as `wording`."""
+        return {}
+
     def readers(self, field: str) -> Collection[str] | None:
         """Who besides the caller may read a field once it is placed in a message. None is everyone."""
         return None
@@ -35,11 +40,28 @@ class Result(BaseModel):
 
 
 class Results(list[Item]):
-    """A list with a wording of its own, which can also say what was left out and why."""
+    """A list with a wording of its own, which can also say what was left out and why.
 
-    def __init__(self, items: Iterable[Item], text: str) -> None:
+    Give `readers` if it is private who or what is on the list. Each item is then as private as its wording.
+    A `caveat`, such as that the list is incomplete, is told to the caller whatever the plan makes of the list.
+    """
+
+    def __init__(
+        self, items: Iterable[Item], text: str, readers: Collection[str] | None = None, caveat: str | None = None
+    ) -> None:
         super().__init__(items)
         self.text = text
+        self.readers = readers
+        self.caveat = caveat
+
+
+def as_table(results: Sequence[Result]) -> Text:
+    """The `cells` of each."""
+    return table_of([_row_of(result.cells()) for result in results], [Text(result.wording()) for result in results])
+
+
+def _row_of(cells: Mapping[str, Cell]) -> Row:
+    return Row(tuple(cells), tuple(cells.values()))
 
 
 @dataclasses.dataclass(frozen=True)
@@ -65,7 +87,7 @@ def to_value(result: Any) -> Any:
             text = lines([word(value), tr("(There are more results than these.)")])
             return Worded(data(value), text, next_page=result.next)
         case Results():
-            return Worded([to_value(item) for item in result], Text(result.text))
+            return _list_value(result)
         case list() | tuple():
             return [to_value(item) for item in result]
         case Mapping():
@@ -79,6 +101,14 @@ def to_value(result: Any) -> Any:
     return to_jsonable_python(result, fallback=str)
 
 
+def _list_value(results: Results[Any]) -> Any:
+    items = [to_value(item) for item in results]
+    if results.readers is None:
+        return Worded(items, Text(results.text))
+    items = [restricted(item, word(item).restrictions) for item in items]
+    return selection(Worded(items, Text(results.text)), frozenset([tuple(results.readers)]))
+
+
 def _record_value(record: Any, names: Iterable[str]) -> Any:
     fields = {name: to_value(getattr(record, name)) for name in names}
     if not isinstance(record, Result):
@@ -87,7 +117,8 @@ def _record_value(record: Any, names: Iterable[str]) -> Any:
         readers = record.readers(name)
         if readers is not None:
             fields[name] = conceal(value, readers)
-    return Worded(fields, Text(record.wording()))
+    cells = record.cells()
+    return Worded(fields, Text(record.wording()), row=_row_of(cells) if cells else None)
 
 
 def _defines_str(record_type: type) -> bool:

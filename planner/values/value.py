@@ -2,10 +2,17 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
-from planner.text import Text
+from planner.text import Cell, Text
 from planner.values.limits import Extent, Measured, extent_of, measure
+
+
+class Row(NamedTuple):
+    """A result as one row of a table."""
+
+    columns: tuple[str, ...]
+    cells: tuple[Cell, ...]
 
 
 @dataclass(frozen=True)
@@ -18,6 +25,8 @@ class Worded(Measured):
     """A list or a record that is private as a whole, down to how many items it has."""
     next_page: str | None = None
     """For one page of several: what the system gave for asking for the next."""
+    row: Row | None = None
+    """It is as private as `text`."""
 
     @cached_property
     def extent(self) -> Extent:

@@ -1,10 +1,11 @@
 """A plan's value as a person, a program or a model reads it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from planner.text import ENGLISH, MODEL, Text, lines, speaking, text_from_json, text_to_json, tr, worded
-from planner.values.value import UnknownValue, Worded
+from planner.text import ENGLISH, MODEL, Table, Text, lines, speaking, text_from_json, text_to_json, tr, worded
+from planner.values.tables import cell_of, fits_on_screen, own_rows, table_of
+from planner.values.value import Row, UnknownValue, Worded, data
 
 _LONG_ITEM = 40
 """Characters. A list with an item as long as this takes a line for each."""
@@ -21,7 +22,8 @@ def word(value: Any) -> Text:
             return Text()
         case list():
             items = [word(item) for item in value]
-            return Text(_separator(items)).join(items)
+            rows = _rows_to_show(value) if len(value) > 1 else []
+            return table_of(rows, items) if rows else Text(_separator(items)).join(items)
         case dict():
             return lines(Text(key, ": ", word(item)) for key, item in value.items())
         case bool():
@@ -31,6 +33,32 @@ def word(value: Any) -> Text:
         case UnknownValue():
             return tr("(known only after an earlier step)")
     return Text(str(value))
+
+
+def _rows_to_show(items: Sequence[Any]) -> list[Row]:
+    """There are none if the items do not read well as a table."""
+    if not all(isinstance(item, dict) for item in items):
+        return own_rows(items)
+    rows = [_row_of_fields(item) for item in items]
+    return rows if fits_on_screen(rows) else []
+
+
+def _row_of_fields(fields: Mapping[str, Any]) -> Row:
+    return Row(tuple(fields), tuple(cell_of(value, word(value)) for value in fields.values()))
+
+
+def tabulated(value: Any) -> Text:
+    """The value's wording if that has a table. Any other list or record is made into one, whatever its size."""
+    wording = word(value)
+    inner = data(value)
+    if not isinstance(inner, list | dict) or any(isinstance(part.text, Table) for part in wording.opened.parts):
+        return wording
+    items = inner if isinstance(inner, list) else [value]
+    if not items:
+        return wording
+    records = [data(item) if isinstance(data(item), dict) else {"": item} for item in items]
+    rows = own_rows(items) or [_row_of_fields(record) for record in records]
+    return table_of(rows, [wording, *map(word, records)])
 
 
 def _separator(items: Sequence[Text]) -> str:

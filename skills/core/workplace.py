@@ -21,6 +21,7 @@ OPERATOR = Person(name="The operator", email="", role="hr admin")
 """The caller of imports and of scheduled work."""
 Follower = Callable[["Workplace", Sequence[Event]], Awaitable[None]]
 """It is given a transaction's events just before that commits, and may add to it."""
+_ABOUT_HOURS = " Hours of leave are dates too: '2 hours on 2030-05-06'. Some balances are hours: compare days_left."
 
 
 class Workplace(Context):
@@ -71,7 +72,7 @@ class Workplace(Context):
         day = self.caller.day_at(self.asked)
         team = f", in {self.caller.team}" if self.caller.team else ""
         types = ", ".join(self.policies.types)
-        hours = " Hours of leave are dates too: '2 hours on 2030-05-06'." if self.policies.counts_hours else ""
+        hours = _ABOUT_HOURS if self.policies.counts_hours else ""
         return f"Today is {day:%A %Y-%m-%d}. The user is {self.caller}{team}. Leave types: {types}.{hours}"
 
     def emit(self, event: Event) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from decimal import Decimal
 
-from planner.text import listing, tr
+from planner.text import Cell, listing, tr
 from skills.core.people.person import Person
 from skills.core.policy.policy import ANNUAL
 from skills.core.workplace import Workplace
@@ -23,11 +23,23 @@ from skills.leave.tables import bookings
 
 _BOOKING_HEADER = ["email", "type", "start", "end", "part", "status", "reason", "days"]
 _PAYROLL_HEADER = ["name", "employee_number", "region", "unit", "paid", "replaced_by", "status_before"]
+Export = tuple[list[str], Iterable[list[Cell]]]
+"""A header and its rows."""
 
 
 async def export_leave(
     at: Workplace, start: date | None = None, end: date | None = None, year: int | None = None
 ) -> str:
+    return write_csv(*await leave_table(at, start, end, year))
+
+
+async def export_balances(at: Workplace, year: int | None = None, on: date | None = None, type: str = ANNUAL) -> str:
+    return write_csv(*await balances_table(at, year, on, type))
+
+
+async def leave_table(
+    at: Workplace, start: date | None = None, end: date | None = None, year: int | None = None
+) -> Export:
     """Every booking that touches the period, whole. With a period, `days_in_period` has what lies inside it.
 
     A `year` is each person's own leave year.
@@ -45,13 +57,13 @@ async def export_leave(
     has_period = bool(start or end or year)
     displacers = _displacers(leaves)
 
-    def rows() -> Iterator[list[object]]:
+    def rows() -> Iterator[list[Cell]]:
         for leave in leaves:
             theirs = periods[leave.person_id]
             if leave.start <= theirs[1] and leave.end >= theirs[0]:
                 yield _booking_row(at, persons[leave.person_id], leave, theirs if has_period else None, displacers)
 
-    return write_csv([*_BOOKING_HEADER, *(["days_in_period"] if has_period else []), *_PAYROLL_HEADER], rows())
+    return [*_BOOKING_HEADER, *(["days_in_period"] if has_period else []), *_PAYROLL_HEADER], rows()
 
 
 def _displacers(leaves: Sequence[Leave]) -> dict[str, list[Leave]]:
@@ -66,7 +78,7 @@ def _displacers(leaves: Sequence[Leave]) -> dict[str, list[Leave]]:
 
 def _booking_row(
     at: Workplace, person: Person, leave: Leave, period: tuple[date, date] | None, displacers: dict[str, list[Leave]]
-) -> list[object]:
+) -> list[Cell]:
     policy = at.policies.of(person, leave.start)
     measure = leave.measure if leave.hours else policy.measure
     replaced_by = _replaced_by(leave, displacers)
@@ -98,7 +110,7 @@ def _replaced_by(leave: Leave, displacers: dict[str, list[Leave]]) -> str | None
     return standing[0].type if standing else None
 
 
-async def export_balances(at: Workplace, year: int | None = None, on: date | None = None, type: str = ANNUAL) -> str:
+async def balances_table(at: Workplace, year: int | None = None, on: date | None = None, type: str = ANNUAL) -> Export:
     """Everyone employed in a leave year, as they stand on a date: by default today, or that year's day nearest it.
 
     A balance other than annual leave has a `type` column too, and only the people whose policy has it.
@@ -116,7 +128,7 @@ async def export_balances(at: Workplace, year: int | None = None, on: date | Non
     accounts = await store.accounts(at, days, min(days.values(), default=on))
     extra = [] if balance == ANNUAL else [balance]
     rows = ([*_balance_row(accounts[person.id], day, balance), *extra] for person, day in days.items())
-    return write_csv([*EXPORTED, *(["type"] if extra else [])], rows)
+    return [*EXPORTED, *(["type"] if extra else [])], rows
 
 
 def _balance_named(at: Workplace, text: str) -> str:
@@ -127,7 +139,7 @@ def _balance_named(at: Workplace, text: str) -> str:
     return name
 
 
-def _balance_row(account: Account, day: date, balance: str) -> list[object]:
+def _balance_row(account: Account, day: date, balance: str) -> list[Cell]:
     person = account.person
     year = account.years.year_of(day)
     statement = account.statement(year, day, balance)

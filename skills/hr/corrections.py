@@ -1,4 +1,4 @@
-"""Correcting one person's balance, and their past leave."""
+"""Correcting balances, and past leave."""
 
 from decimal import Decimal
 from typing import Annotated
@@ -7,7 +7,7 @@ from pydantic import Field
 
 from planner import PRIVATE, Ask, Refuse, Results, Text
 from planner.text import lines, listing, tr
-from skills.core.arguments.types import When
+from skills.core.arguments.types import When, Who
 from skills.core.days import read_period
 from skills.core.people.calendar import Calendar
 from skills.core.people.person import Person
@@ -15,7 +15,7 @@ from skills.core.policy.measure import Measure, Unit
 from skills.core.policy.policy import ANNUAL
 from skills.core.workplace import Workplace
 from skills.hr.events import BalanceAdjusted, LeaveCorrected
-from skills.hr.recording import checked_year, for_hr, required_reason, whom_to_tell
+from skills.hr.recording import about_each, checked_year, require_someone, required_reason, whom_to_tell
 from skills.leave import cancelling, filing, store
 from skills.leave.approvers import lock_with_approvers
 from skills.leave.domain.booking import halves, overlapping
@@ -28,7 +28,7 @@ from skills.leave.wording import describe_period
 
 
 async def adjust(
-    person: Person,
+    person: Who,
     days: Annotated[Decimal, Field(ge=-366, le=366, decimal_places=2)],
     reason: Annotated[str, PRIVATE],
     at: Workplace,
@@ -36,15 +36,26 @@ async def adjust(
     type: Annotated[str, PRIVATE] = ANNUAL,
     unit: Unit = "days",
 ) -> Text:
-    """Add days to a leave balance, or deduct them with a negative number."""
+    """Add days to people's leave balances, or deduct them with a negative number."""
     if not days:
         raise Ask(tr("How many days should I add or deduct?"))
-    await at.roster.lock([person])
+    require_someone(person)
+    await at.roster.lock(person)
+    reason = required_reason(at, reason)
+    type = type_named(at, type)
+    made = [await _adjustment(at, one, days, unit, reason, year, type) for one in person]
+    await store.add_adjustments(at, [(event.person.id, event.adjustment) for event in made])
+    for event in made:
+        at.emit(event)
+    return about_each([event.audit_entry() for event in made], person)
+
+
+async def _adjustment(
+    at: Workplace, person: Person, days: Decimal, unit: Unit, reason: str, year: int | None, type: str
+) -> BalanceAdjusted:
     years = at.years(person)
     year = checked_year(at, person, year)
-    reason = required_reason(at, reason)
     policy = years.policy_on(years.nearest_in(year, at.today))
-    type = type_named(at, type)
     balance = ANNUAL if type == ANNUAL else policy.balance_of(type)
     if not balance:
         raise Ask(tr("Which balance of {person}'s: {types}?", person=person, types=listing(policy.balances, "or")))
@@ -52,13 +63,10 @@ async def adjust(
         raise Ask(tr("{person}'s leave is counted in days. How many days is it?", person=person))
     given = Measure(unit, policy.hours_per_day)
     adjustment = Adjustment(year, "manual", round(given.days(days), 6), balance, reason, at.today)
-    await store.add_adjustments(at, [(person.id, adjustment)])
     amount = given.describe(abs(adjustment.days))
     if unit != policy.unit:
         amount = Text(amount, " (", policy.measure.describe(abs(adjustment.days)), ")")
-    event = BalanceAdjusted(person, at.caller, await whom_to_tell(at, person), adjustment, amount, years.name(year))
-    at.emit(event)
-    return for_hr([event.audit_entry()], person)
+    return BalanceAdjusted(person, at.caller, await whom_to_tell(at, person), adjustment, amount, years.name(year))
 
 
 async def correct(person: Person, when: When, reason: str, at: Workplace, type: str | None = None) -> list[Booking]:

@@ -1,39 +1,35 @@
 """Changing someone's manager, terms and employment."""
 
-from datetime import date
-from typing import Any
+from decimal import Decimal
 
 from planner import Ask, Refuse, Text
 from planner.text import listing, tr
-from skills.core.arguments.types import When
+from skills.core.arguments.types import When, Who
 from skills.core.days import describe_days, read_period
-from skills.core.people.names import fold
-from skills.core.people.pattern import describe_pattern, read_pattern
+from skills.core.people.pattern import describe_pattern
 from skills.core.people.person import Person
-from skills.core.people.regions.days import is_vague
-from skills.core.people.regions.reading import read_region, why_vague
 from skills.core.people.regions.zones import zone_of
 from skills.core.policy.values import Days
 from skills.core.workplace import Workplace
-from skills.dates import Period
-from skills.hr.recording import checked_year, for_hr
+from skills.hr import reading
+from skills.hr.recording import apply_edits, checked_year, for_hr
 from skills.leave import store
-from skills.leave.refusals import check_period
 from skills.leave.wording import day_count
 from skills.roster import service
 from skills.roster.edits import Detail, Edit, Source
 
-_LONGEST_NAME = 100
-_BY_POLICY = ("", "none", "auto", "automatic")
-
 
 async def set_allowance(
-    person: Person, days: Days, at: Workplace, year: int | None = None, since: When | None = None
+    person: Who, days: Days, at: Workplace, year: int | None = None, since: When | None = None
 ) -> Text:
-    """Change someone's full-year allowance, from a year on, or pro rata from a day."""
+    """Change people's full-year allowance, from a year on, or pro rata from a day."""
+    return await apply_edits(at, person, [_new_allowance(at, one, days, year, since) for one in person])
+
+
+def _new_allowance(at: Workplace, person: Person, days: Decimal, year: int | None, since: str | None) -> Edit:
     years = at.years(person)
     if since:
-        day = _read_day(at, since)
+        day = reading.first_day(at, since)
         start = describe_days(at, day)
     else:
         year = checked_year(at, person, year)
@@ -41,59 +37,64 @@ async def set_allowance(
         start = Text(years.name(year))
     wording = tr("{person}'s allowance: {days} a year from {year}", person=person, days=day_count(days), year=start)
     is_this_year = not since and day <= at.today <= years.last_day(years.year_of(day))
-    return await _apply(at, person, {"allowance": days}, wording, None if is_this_year else day)
+    return Edit(person.id, {"allowance": days}, None if is_this_year else day, wording=wording)
 
 
-async def set_manager(person: Person, manager: Person, at: Workplace) -> Text:
-    """Change whom someone reports to. Their waiting requests move too."""
+async def set_manager(person: Who, manager: Person, at: Workplace) -> Text:
+    """Change whom people report to. Their waiting requests move too."""
     if manager.has_left(at.now):
         raise Refuse(tr("{person} has left the company.", person=manager))
-    wording = tr("{manager} as {person}'s manager and approver", manager=manager, person=person)
-    return await _apply(at, person, {"manager": manager.email}, wording)
+    edits = []
+    for one in person:
+        wording = tr("{manager} as {person}'s manager and approver", manager=manager, person=one)
+        edits.append(Edit(one.id, {"manager": manager.email}, wording=wording))
+    return await apply_edits(at, person, edits)
 
 
 async def set_work_days(
-    person: Person, days: str, at: Workplace, since: When | None = None, allowance: Days | None = None
+    person: Who, days: str, at: Workplace, since: When | None = None, allowance: Days | None = None
 ) -> Text:
-    """Change the weekdays that someone works, such as "Mon-Wed" or "Mon-Thu, Fri am", by default from tomorrow."""
-    try:
-        pattern = read_pattern(days)
-    except ValueError:
-        question = tr("Which weekdays does {person} work? For example Mon-Wed, or Tue, Thu and Fri.", person=person)
-        raise Ask(question) from None
-    day = _read_day(at, since) if since else None
-    values = {"person": person, "weekdays": describe_pattern(pattern)}
-    if day:
-        wording = tr("{person}'s working days from {day}: {weekdays}", day=describe_days(at, day), **values)
-    else:
-        wording = tr("{person}'s working days from tomorrow: {weekdays}", **values)
+    """Change the weekdays that people work, such as "Mon-Wed" or "Mon-Thu, Fri am", by default from tomorrow."""
+    pattern = reading.pattern_in(days)
+    day = reading.first_day(at, since) if since else None
     details: dict[str, Detail] = {"work_days": pattern}
     if allowance is not None:
         details["allowance"] = allowance
-        wording = tr("{change}, with {days} a year", change=wording, days=day_count(allowance))
-    return await _apply(at, person, details, wording, day)
+    edits = []
+    for one in person:
+        values = {"person": one, "weekdays": describe_pattern(pattern)}
+        if day:
+            wording = tr("{person}'s working days from {day}: {weekdays}", day=describe_days(at, day), **values)
+        else:
+            wording = tr("{person}'s working days from tomorrow: {weekdays}", **values)
+        if allowance is not None:
+            wording = tr("{change}, with {days} a year", change=wording, days=day_count(allowance))
+        edits.append(Edit(one.id, details, day, wording=wording))
+    return await apply_edits(at, person, edits)
 
 
 async def transfer(
-    person: Person,
+    person: Who,
     at: Workplace,
     team: str | None = None,
     region: str | None = None,
     policy: str | None = None,
     since: When | None = None,
 ) -> Text:
-    """Move someone to another team, region (country or office) or leave policy, by default from tomorrow."""
+    """Move people to another team, region (country or office) or leave policy, by default from tomorrow."""
     details: dict[str, Detail] = {}
     if team:
-        details["team"] = await _team_named(at, team)
+        details["team"] = await reading.team_named(at, team)
     if region:
-        code = _region_named(region)
-        details |= {"region": code, "timezone": zone_of(code) or person.timezone}
+        details["region"] = code = reading.region_named(region)
+        if zone_of(code):
+            details["timezone"] = zone_of(code)
     if policy is not None:
-        details["policy"] = _policy_named(at, policy)
+        details["policy"] = reading.policy_named(at, policy)
     if not details:
-        raise Ask(tr("To which team, region or policy does {person} move?", person=person))
-    return await _apply(at, person, details, None, _read_day(at, since) if since else None)
+        raise Ask(tr("To which team, region or policy does {person} move?", person=listing(map(str, person), most=5)))
+    day = reading.first_day(at, since) if since else None
+    return await apply_edits(at, person, [Edit(one.id, details, day) for one in person])
 
 
 async def mark_leaver(person: Person, last_day: When, at: Workplace) -> Text:
@@ -131,62 +132,15 @@ async def reinstate(person: Person, at: Workplace) -> Text:
     wording = tr("{person} stays with the company, and has no last day", person=person)
     if person.suspended:
         wording = tr("{change}. They get back the access that the identity provider switched off", change=wording)
-    return await _apply(at, person, {"end_date": None, "suspended": False}, wording)
+    return await apply_edits(at, [person], [Edit(person.id, {"end_date": None, "suspended": False}, wording=wording)])
 
 
 async def set_start_date(person: Person, day: When, at: Workplace) -> Text:
     """Set the day on which someone starts. For a leaver, a day after their last is a rehire."""
-    period = read_period(at, day, "nearest")
-    if period.start != period.end:
-        raise Ask(tr("On which one day does {person} start?", person=person))
-    values = {"person": person, "day": describe_days(at, period.start)}
-    if person.end_date and period.start > person.end_date:
+    start = reading.one_day(at, day)
+    values = {"person": person, "day": describe_days(at, start)}
+    if person.end_date and start > person.end_date:
         wording = tr("{person} is rehired from {day}", **values)
     else:
         wording = tr("{person}'s first day: {day}", **values)
-    return await _apply(at, person, {"start_date": period.start}, wording)
-
-
-async def _apply(
-    at: Workplace, person: Person, details: dict[str, Any], wording: Text | None, since: date | None = None
-) -> Text:
-    """With no `wording`, the card lists the changes."""
-    applied = await service.apply(at, Source.CHAT, [Edit(person.id, details, since, wording=wording)])
-    if not wording and not applied.changed:
-        raise Refuse(tr("That is what {person}'s record says already.", person=person))
-    said = wording or Text(person.name, ": ", applied.changed[0].describe())
-    return for_hr([said, *applied.effects], person)
-
-
-def _read_day(at: Workplace, when: str) -> date:
-    """A month stands for its first day."""
-    period = read_period(at, when.strip().removeprefix("from "), "nearest")
-    check_period(at, Period(period.spans))
-    return period.start
-
-
-async def _team_named(at: Workplace, text: str) -> str:
-    """As the roster spells it, if it has that team."""
-    name = " ".join(text.split())
-    if len(name) > _LONGEST_NAME or not fold(name):
-        raise Ask(tr("What is the team called?"))
-    return next((team for team in await at.roster.teams() if fold(team) == fold(name)), name)
-
-
-def _region_named(text: str) -> str:
-    try:
-        code = read_region(text[:_LONGEST_NAME])
-    except ValueError as error:
-        raise Ask(tr("I can't place that: {why}.", why=error.args[0]), about=text) from None
-    if is_vague(code):
-        raise Ask(tr("I can't place that: {why}.", why=why_vague(code)), about=text)
-    return code
-
-
-def _policy_named(at: Workplace, text: str) -> str:
-    name = text.strip().lower().removesuffix(" policy")
-    if name in at.policies.file.policies:
-        return name
-    if name in _BY_POLICY:
-        return ""
-    raise Ask(tr("Which policy: {names}?", names=listing(at.policies.file.policies, "or")), about=text)
+    return await apply_edits(at, [person], [Edit(person.id, {"start_date": start}, wording=wording)])

@@ -12,6 +12,10 @@ from skills.leave.phrasings import reasons
 from skills.phrasings import Phrased, phrasings
 
 _LAST_WORD = re.compile(r"(?<=to )[\"“]?([\w-]+)[\"”]?(?=\W*$)")
+_ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
+_NAME_BEFORE_ADDRESS = re.compile(
+    r"\b(?:joiner|starter|hire|employee|[Aa]dd) ((?:[A-ZÀ-Þ][\w'’-]* ){1,3}[A-ZÀ-Þ][\w'’-]*),? \S+@"
+)
 
 
 async def _find_region(message: str, at: Workplace) -> Sequence[Found]:
@@ -25,6 +29,16 @@ async def _find_policy(message: str, at: Workplace) -> Sequence[Found]:
     return [Found(*found.span(), literal(found[1])) for found in named]
 
 
+async def _find_address(message: str, at: Workplace) -> Sequence[Found]:
+    return [Found(*found.span(), literal(found[0])) for found in _ADDRESS.finditer(message)]
+
+
+async def _find_new_name(message: str, at: Workplace) -> Sequence[Found]:
+    """The words with capitals just before an address."""
+    found = _NAME_BEFORE_ADDRESS.search(message)
+    return [Found(*found.span(1), literal(found[1]))] if found else []
+
+
 AUDIT = Phrased(
     examples=phrasings(
         "show the audit trail; audit; audit log for {person} {when}; who changed what; who changed {person}'s leave"
@@ -36,7 +50,8 @@ ADJUST = Phrased(
         "add {days} days to {person}'s leave balance {reason}; add {days} days to {person}'s balance {reason};"
         "give {person} {days} extra days {reason}",
         finders={"reason": reasons.find_purpose},
-    ),
+    )
+    + phrasings("give {person} an extra day {reason}", {"days": 1}, {"reason": reasons.find_purpose}),
     idiom=Idiom({"days": "day"}),
 )
 
@@ -92,4 +107,36 @@ SHUTDOWN = Phrased(
         shut down the company {when}; close the company {when} and deduct it from everyone's allowance"""
     ),
     idiom=Idiom({"close": "shut", "company": "business"}),
+)
+
+ADD_PERSON = Phrased(
+    examples=phrasings(
+        """add {name}, {email}, starting {start}; add a new starter {name}, {email}, starts {start} in {team};
+        add our new joiner {name}, {email}, starts {start} in {team} under {manager};
+        add {name}, {email}, starting {start} in {team}, reporting to {manager}""",
+        finders={"name": _find_new_name, "email": _find_address, "team": names.find_team, "manager": names.find_one},
+    ),
+    idiom=Idiom({"starter": "hire joiner employee", "joiner": "hire starter employee", "starts": "starting"}),
+)
+
+SET_DETAILS = Phrased(
+    examples=[
+        *phrasings("change {person}'s email address to {email}", finders={"email": _find_address}),
+        *phrasings("give {person} the HR role", {"role": "hr"}),
+        *phrasings("give {person} the admin role", {"role": "admin"}),
+    ],
+    idiom=Idiom({"change": "set update"}),
+)
+
+IMPORT_FILE = Phrased(examples=phrasings("import the file; import a roster; import leave; upload a policy file"))
+
+EXPORT = Phrased(
+    examples=[
+        *phrasings(
+            """export leave {when}; export all leave {when}; payroll export {when}; leave spreadsheet {when};
+            send me a spreadsheet of all leave taken {when}; send me a spreadsheet of leave {when}"""
+        ),
+        *phrasings("export balances; export all balances; send me a spreadsheet of all balances", {"what": "balances"}),
+    ],
+    idiom=Idiom({"spreadsheet": "csv excel xlsx export"}),
 )

@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 
 from planner import Ask, Refuse, Text
-from planner.text import lines, tr
+from planner.text import lines, listing, tr
 from skills.core.people.person import HR, Person
 from skills.core.workplace import Workplace
 from skills.leave.approvers import Approvers
 from skills.leave.domain.rules import MAX_YEARS_AWAY
 from skills.leave.refusals import checked_reason
+from skills.roster import service
+from skills.roster.edits import Edit, Source
 
-_MOST_LINES = 26
+_MOST_LINES = 60
 
 
 def required_reason(at: Workplace, reason: str | None) -> str:
@@ -44,3 +46,26 @@ def for_hr(said: Sequence[str], person: Person | None = None) -> Text:
         shown.append(tr("And {number} more.", number=len(said) - _MOST_LINES))
     readers = [HR, person.key] if person else [HR]
     return Text.private(lines(shown).opened, readers, tr("A change made by HR."))
+
+
+def about_each(said: Sequence[str], persons: Sequence[Person]) -> Text:
+    """The same for a change to one person, or to several, whom it counts."""
+    if len(persons) == 1:
+        return for_hr(said, persons[0])
+    return for_hr([tr("For {n} people:", n=len(persons)), *said])
+
+
+def require_someone(persons: Sequence[Person]) -> None:
+    if not persons:
+        raise Ask(tr("That leaves nobody. Who is it for?"))
+
+
+async def apply_edits(at: Workplace, persons: Sequence[Person], edits: Sequence[Edit]) -> Text:
+    """An edit for each person. Where they have no wording, the card lists what changes."""
+    require_someone(persons)
+    applied = await service.apply(at, Source.CHAT, edits)
+    said = [edit.wording for edit in edits if edit.wording]
+    said = said or [Text(changed.person.name, ": ", changed.describe()) for changed in applied.changed]
+    if not said:
+        raise Refuse(tr("That is what {person}'s record says already.", person=listing(map(str, persons), most=5)))
+    return about_each([*said, *applied.effects], persons)

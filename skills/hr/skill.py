@@ -2,7 +2,9 @@
 
 from planner import Skill
 from skills.core.people.person import HR
-from skills.hr import corrections, holidays, people, phrasings, shutdown, trail
+from skills.hr import corrections, files, holidays, people, phrasings, shutdown, starters, trail
+
+_IMPORT_SECONDS = 300
 
 
 def hr_skill() -> Skill:
@@ -19,6 +21,10 @@ def hr_skill() -> Skill:
     skill.action(corrections.correct, transactional=True, roles=[HR])
     skill.action(holidays.add_holiday, transactional=True, roles=[HR], **phrasings.ADD_HOLIDAY)
     skill.action(holidays.remove_holiday, transactional=True, roles=[HR], **phrasings.REMOVE_HOLIDAY)
+    skill.action(starters.add_person, transactional=True, roles=[HR], **phrasings.ADD_PERSON)
+    skill.action(starters.set_details, transactional=True, roles=[HR, "admin"], **phrasings.SET_DETAILS)
+    skill.action(files.import_file, transactional=True, roles=[HR], timeout=_IMPORT_SECONDS, **phrasings.IMPORT_FILE)
+    skill.query(files.export, roles=[HR], **phrasings.EXPORT)
     skill.query(trail.audit, roles=[HR], **phrasings.AUDIT)
     skill.example(
         "give Omar 2 extra days for the weekend release", 'hr.adjust(person="Omar", days=2, reason="weekend release")'

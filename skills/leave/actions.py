@@ -1,9 +1,9 @@
 """The functions that book, cancel, move and decide leave."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Annotated
 
-from planner import HIDDEN, PRIVATE, Ask, Results
+from planner import HIDDEN, PRIVATE, Ask, Refuse, Results
 from planner.text import lines, tr
 from skills.core.arguments.types import ME, When, Who
 from skills.core.people.calendar import Calendar
@@ -11,12 +11,13 @@ from skills.core.people.person import Person
 from skills.core.workplace import Workplace
 from skills.dates import Period, Span
 from skills.leave import cancelling, deciding, filing
-from skills.leave.approvers import check_files_for, lock_with_approvers
+from skills.leave.approvers import Approvers, check_files_for, lock_with_approvers
 from skills.leave.domain.booking import Leave, total, working_halves
 from skills.leave.drafting import Wish, read_leave_period, type_named
 from skills.leave.refusals import checked_reason
 from skills.leave.report import report
 from skills.leave.results import Booking
+from skills.leave.waiting import waiting_for
 from skills.leave.wording import amount_of, dates_of
 
 Reason = Annotated[str | None, PRIVATE]
@@ -82,6 +83,28 @@ async def decide(
         waiting = await deciding.waiting_in_request(approvers, person[0], request, approve)
     else:
         waiting = await deciding.waiting_on_dates(approvers, person, when, approve)
+    return await _decided(approvers, persons, waiting, approve, reason)
+
+
+async def decide_all(
+    approve: bool, at: Workplace, people: Who | None = None, when: When | None = None, reason: Reason = None
+) -> list[Booking]:
+    """Approve or reject every request that waits for the user, or all those of some people or dates."""
+    askers = people
+    if askers is None:
+        _, known, to_decide, _ = await waiting_for(at)
+        askers = [known[person_id] for person_id in dict.fromkeys(leave.person_id for leave in to_decide)]
+    if not askers:
+        raise Refuse(tr("Nothing is waiting for your approval."))
+    approvers, persons = await lock_with_approvers(at, askers)
+    reason = checked_reason(at, reason)
+    waiting = await deciding.all_waiting(approvers, askers, when, approve, only_asked=people is None)
+    return await _decided(approvers, persons, waiting, approve, reason)
+
+
+async def _decided(
+    approvers: Approvers, persons: Mapping[int, Person], waiting: Sequence[Leave], approve: bool, reason: str | None
+) -> list[Booking]:
     if approve:
         decided = await deciding.approve(approvers, persons, waiting, reason)
     else:

@@ -110,18 +110,21 @@ class Approvers:
             return True
         return approver.is_hr and approver.id != person.id and not (approve and leave.steps)
 
-    def readers(self, *persons: Person) -> set[str]:
-        """Those who may see the details of all these people's leave."""
-        return set.intersection(*map(self._readers_of, persons))
+    def readers(self, *persons: Person, only_annual: bool = False) -> set[str]:
+        """Those who may see the details of all these people's leave, or only their annual leave's figures."""
+        return set.intersection(*(self._readers_of(person, only_annual) for person in persons))
 
-    def _readers_of(self, person: Person) -> set[str]:
+    def _readers_of(self, person: Person, only_annual: bool) -> set[str]:
         """A stand-in is not among them: they see a request while it waits for them, and nothing else."""
         approver = self.usual(person)
-        return {person.key, HR, approver.key} if approver else {person.key, HR}
+        readers = {person.key, HR, approver.key} if approver else {person.key, HR}
+        if only_annual:
+            readers.update(manager.key for manager in self._managers_of(person))
+        return readers
 
-    def sees(self, person: Person) -> bool:
-        """Whether the caller may see this person's types, reasons and balance."""
-        return bool(self.at.caller.counts_as & self.readers(person))
+    def sees(self, person: Person, only_annual: bool = False) -> bool:
+        """Whether the caller may see this person's types, reasons and balances, or only those figures."""
+        return self.at.caller.is_hr or self.at.caller.key in self._readers_of(person, only_annual)
 
 
 async def _named_by_rules(at: Workplace) -> dict[str, Person]:

@@ -1,8 +1,9 @@
 """The notice that asks an approver to decide a request, with what they need to know."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from enum import StrEnum, auto
 from typing import Any, ClassVar
 
@@ -15,17 +16,24 @@ from skills.core.people.tables import people
 from skills.core.policy.policy import ANNUAL
 from skills.core.workplace import Workplace
 from skills.leave import store
+from skills.leave.approvers import Approvers
+from skills.leave.attendance import Attendance
 from skills.leave.cover import load_cover
 from skills.leave.domain.account import Account
-from skills.leave.domain.booking import Leave, halves, overlapping
+from skills.leave.domain.booking import Leave, each_day, halves, overlapping
 from skills.leave.domain.company_rules import Cover, breaches
 from skills.leave.domain.displacement import refunded_days, refunds
 from skills.leave.events import LeaveEvent
+from skills.leave.grid import draw, monday_of
 from skills.leave.refusals import describe_breaches
 from skills.leave.report import describe_decision
 from skills.leave.wording import dates_of, with_reason
 
 _MOST_NAMED = 8
+_MOST_CALENDARS = 100
+_MOST_DRAWN = 12
+_MOST_DAYS_DRAWN = 42
+_AROUND = timedelta(3)
 
 
 class AskingOccasion(StrEnum):
@@ -90,6 +98,10 @@ class Briefing:
     colleagues_away: Sequence[tuple[Person, Sequence[Leave]]]
     cover: Cover
     decisions: Mapping[str, Sequence[store.Decision]]
+    teams: Mapping[int | None, Sequence[Person]]
+    """By their manager's id."""
+    attendance: Attendance | None
+    """None for so many requests at once that nobody would study a calendar for each."""
 
     @classmethod
     async def load(cls, at: Workplace, persons: Mapping[int, Person], leaves: Sequence[Leave]) -> "Briefing":
@@ -102,7 +114,26 @@ class Briefing:
         colleagues_away = [(colleague, away[colleague.id]) for colleague in colleagues if away[colleague.id]]
         cover = await load_cover(at, askers, first, last)
         decisions = await store.decisions_on(at, [leave for leave in leaves if leave.steps])
-        return cls(at, accounts, colleagues_away, cover, decisions)
+        teams = defaultdict(list)
+        for colleague in colleagues:
+            teams[colleague.manager_id].append(colleague)
+        attendance = None
+        if len(askers) <= _MOST_CALENDARS:
+            days = _weeks_around(first, last)
+            attendance = await Attendance.load(at, [*askers, *colleagues], days[0], days[-1])
+        return cls(at, accounts, colleagues_away, cover, decisions, teams, attendance)
+
+    def calendar(self, approvers: Approvers, approver: Person, person: Person, request: Sequence[Leave]) -> list[Text]:
+        """The team in the weeks around the request, with the other requests that this approver may see."""
+        if not self.attendance or request[0].claimed:
+            return []
+        team = [colleague for colleague in self.teams.get(person.manager_id, ()) if colleague.id != person.id]
+        others = []
+        # They share a manager, so whoever may see one's leave may see the others'.
+        if approver.counts_as & approvers.readers(person):
+            others = [leave for member in (person, *team) for leave in self.attendance.pending.get(member.id, ())]
+        days = _weeks_around(request[0].start, request[-1].end)[:_MOST_DAYS_DRAWN]
+        return [draw(self.at, self.attendance.with_requests([*request, *others]), [person, *team], days, _MOST_DRAWN)]
 
     def background(self, person: Person, request: Sequence[Leave]) -> list[Text]:
         """Who has agreed, the rules that it breaks, what it would give back, the balance, and who else is away."""
@@ -151,3 +182,7 @@ class Briefing:
         if not others:
             return tr("Nobody else in the team is away then.")
         return tr("Also away: {colleagues}.", colleagues=listing(others, most=_MOST_NAMED))
+
+
+def _weeks_around(first: date, last: date) -> list[date]:
+    return list(each_day(monday_of(first - _AROUND), monday_of(last + _AROUND) + timedelta(6)))

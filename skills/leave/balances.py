@@ -1,24 +1,27 @@
-"""The functions that give a balance, and explain it line by line."""
+"""The functions that give balances, and explain one line by line."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
+from decimal import Decimal
 from typing import Annotated
 
-from planner import PRIVATE, Refuse, Text
-from planner.text import lines, listing, tr, tr_plural
-from skills.core.arguments.types import ME
+from planner import PRIVATE, Refuse, Results, Text, as_table
+from planner.text import MODEL, lines, listing, tr, tr_plural
+from skills.core.arguments.types import ME, Who
 from skills.core.days import describe_days
 from skills.core.people.person import Person
+from skills.core.policy.measure import IN_DAYS
 from skills.core.policy.policy import ANNUAL, Policy
 from skills.core.workplace import Workplace
 from skills.leave import store
-from skills.leave.approvers import Approvers
 from skills.leave.domain.account import Account
 from skills.leave.domain.booking import ZERO, total, with_status
 from skills.leave.domain.rules import MAX_YEARS_AWAY
 from skills.leave.domain.statement import Statement
 from skills.leave.drafting import type_named
 from skills.leave.results import Balance
+from skills.leave.sight import Sight
 from skills.leave.statement_lines import describe_statement
 from skills.leave.wording import sentences
 
@@ -33,7 +36,6 @@ class _Standing:
     account: Account
     year: int
     today: date
-    readers: set[str]
 
     @property
     def policy(self) -> Policy:
@@ -49,45 +51,82 @@ class _Standing:
 
 async def balance(at: Workplace, person: Person = ME, year: int | None = None, type: TypeName = ANNUAL) -> Balance:
     """How many vacation days are left, taken and pending, and sick days had."""
-    standing = await _load(at, person, year)
     type = type_named(at, type)
+    sight = await Sight.load(at, [person], only_annual=type == ANNUAL)
+    (standing,) = await _standings(at, [person], year)
+    _check_has(standing, type)
+    return _balance(sight, standing, type, in_full=True)
+
+
+async def balances(people: Who, at: Workplace, year: int | None = None, type: TypeName = ANNUAL) -> list[Balance]:
+    """The leave balances of a team, several people or everyone. `taken` includes approved leave still to come."""
+    type = type_named(at, type)
+    sight = await Sight.load(at, people, only_annual=type == ANNUAL)
+    standings = [standing for standing in await _standings(at, sight.people, year) if _has(standing, type)]
+    found = [_balance(sight, standing, type, in_full=False) for standing in standings]
+    if not found:
+        return Results([], tr("None of them has {type} leave.", type=type), caveat=sight.caveat)
+    years = listing(sorted({standing.year_name for standing in standings}), "or")
+    heading = tr("Balances of {type} leave for {year}:", type=type, year=years)
+    return Results(found, lines([heading, as_table(found)]), caveat=sight.caveat)
+
+
+def _balance(sight: Sight, standing: _Standing, type: str, in_full: bool) -> Balance:
+    """`in_full` adds what expires, sickness and the other balances, for those who may see them."""
+    approvers = sight.approvers
+    person = standing.account.person
     name = _balance_named(standing, type)
     measure = standing.policy.measure
+    left: Decimal | None = None
     if name:
         found = standing.statement(name)
-        left = measure.amount(found.left)
+        left = found.left
         taken = found.taken
         pending = found.pending
-        figures = _describe_balance(at, standing, name)
+        overview = _overview(standing, found, name)
     else:
-        years = standing.account.years
-        dates = (years.first_day(standing.year), years.last_day(standing.year))
-        leaves = [leave for leave in standing.account.leaves if leave.type == type]
-        left = None
-        taken = total(with_status(leaves, "approved"), *dates)
-        pending = total(with_status(leaves, "pending"), *dates)
-        figures = tr(
+        taken = _booked(standing, type, "approved")
+        pending = _booked(standing, type, "pending")
+        overview = tr(
             "{type} leave has no limit. For {year}, {taken} taken or approved, and {pending} pending.",
             type=type,
             year=standing.year_name,
             taken=measure.describe(taken),
             pending=measure.amount(pending),
         )
+    readers = sight.readers(person)
+    figures = Text.private(overview, readers, tr("the balance is private."))
+    sees_all = approvers.sees(person)
+    if name and in_full and sees_all:
+        whole = sentences(overview, *_remarks(approvers.at, standing, name))
+        figures = Text.private(whole, approvers.readers(person), figures)
     return Balance(
-        left=left,
+        person=person,
+        left=None if left is None else measure.amount(left),
         taken=measure.amount(taken),
         pending=measure.amount(pending),
-        sick=measure.amount(standing.account.sick_days(standing.year)),
-        is_annual=name == ANNUAL,
-        allowed=standing.readers,
-        text=Text(person.name, ": ", Text.private(figures, standing.readers, tr("the balance is private."))),
+        sick=measure.amount(standing.account.sick_days(standing.year)) if sees_all else None,
+        unit=measure.unit,
+        days_left=None if left is None else IN_DAYS.amount(left),
+        figures_for=[*readers, MODEL] if name == ANNUAL else readers,
+        sickness_for=approvers.readers(person),
+        shows_unit=approvers.at.policies.counts_hours,
+        text=Text(person.name, ": ", figures),
     )
+
+
+def _booked(standing: _Standing, type: str, status: str) -> Decimal:
+    years = standing.account.years
+    leaves = [leave for leave in with_status(standing.account.leaves, status) if leave.type == type]
+    return total(leaves, years.first_day(standing.year), years.last_day(standing.year))
 
 
 async def statement(at: Workplace, person: Person = ME, year: int | None = None, type: TypeName = ANNUAL) -> Text:
     """Explain a leave balance line by line."""
-    standing = await _load(at, person, year)
+    sight = await Sight.load(at, [person])
+    (standing,) = await _standings(at, [person], year)
     type = type_named(at, type)
+    _check_has(standing, type)
     name = _balance_named(standing, type)
     if not name:
         raise Refuse(tr("{type} leave has no limit, so it has no balance to explain.", type=type))
@@ -95,38 +134,44 @@ async def statement(at: Workplace, person: Person = ME, year: int | None = None,
     if name != ANNUAL:
         rows.insert(0, tr("Balance of {type} leave", type=name))
     heading = tr("{person}, {year}:", person=person, year=standing.year_name)
-    return heading + Text.private("\n" + lines(rows), standing.readers, " " + tr("the balance is private."))
+    return heading + Text.private("\n" + lines(rows), sight.readers(), " " + tr("the balance is private."))
 
 
-async def _load(at: Workplace, person: Person, year: int | None) -> _Standing:
-    approvers = await Approvers.load(at, [person])
-    if not approvers.sees(person):
-        raise Refuse(tr("{person}'s balance is only for them, their approver and HR.", person=person))
-    today = person.day_at(at.now)
-    years = at.years(person)
-    year = year or years.year_of(today)
-    if not today.year - _MAX_YEARS_BACK <= year <= today.year + MAX_YEARS_AWAY:
+async def _standings(at: Workplace, persons: Sequence[Person], year: int | None) -> list[_Standing]:
+    if year and not at.today.year - _MAX_YEARS_BACK <= year <= at.today.year + MAX_YEARS_AWAY:
         raise Refuse(tr("I have no leave year {year}.", year=str(year)))
-    account = await store.account(at, person, years.first_day(year))
-    return _Standing(account, year, today, approvers.readers(person))
+    wanted = []
+    since = at.today
+    for person in persons:
+        years = at.years(person)
+        today = person.day_at(at.now)
+        theirs = year or years.year_of(today)
+        wanted.append((person.id, theirs, today))
+        since = min(since, years.first_day(theirs))
+    accounts = await store.accounts(at, persons, since)
+    return [_Standing(accounts[person_id], theirs, today) for person_id, theirs, today in wanted]
+
+
+def _has(standing: _Standing, type: str) -> bool:
+    if type == ANNUAL or type in standing.policy.types:
+        return True
+    return any(leave.type == type for leave in standing.account.leaves)
+
+
+def _check_has(standing: _Standing, type: str) -> None:
+    if not _has(standing, type):
+        raise Refuse(tr("{person} has no {type} leave under their policy.", person=standing.account.person, type=type))
 
 
 def _balance_named(standing: _Standing, type: str) -> str | None:
     """The balance that a type spends, if it has a limit."""
-    if type == ANNUAL:
-        return ANNUAL
-    if type not in standing.policy.types and all(leave.type != type for leave in standing.account.leaves):
-        person = standing.account.person
-        raise Refuse(tr("{person} has no {type} leave under their policy.", person=person, type=type))
-    return standing.policy.balance_of(type)
+    return ANNUAL if type == ANNUAL else standing.policy.balance_of(type)
 
 
-def _describe_balance(at: Workplace, standing: _Standing, name: str) -> Text:
-    found = standing.statement(name)
+def _overview(standing: _Standing, found: Statement, name: str) -> Text:
     measure = found.measure
-    years = standing.account.years
     left = measure.describe(found.left)
-    overview = tr(
+    return tr(
         "{left} left of {whole} for {year} ({taken} taken or approved, {pending} pending).",
         left=left if name == ANNUAL else tr("{days} of {type} leave", days=left, type=name),
         whole=measure.amount(found.left + found.taken + found.pending),
@@ -134,6 +179,12 @@ def _describe_balance(at: Workplace, standing: _Standing, name: str) -> Text:
         taken=measure.amount(found.taken),
         pending=measure.amount(found.pending),
     )
+
+
+def _remarks(at: Workplace, standing: _Standing, name: str) -> list[Text]:
+    found = standing.statement(name)
+    measure = found.measure
+    years = standing.account.years
     remarks = []
     if found.accrues and standing.year == years.year_of(standing.today):
         remarks.append(tr("That sets the whole year's bookings against the {unit} earned so far.", unit=measure.name))
@@ -146,7 +197,7 @@ def _describe_balance(at: Workplace, standing: _Standing, name: str) -> Text:
         remarks.append(tr("Claimed, and not yet granted: {days}.", days=measure.describe(claimed)))
     if name == ANNUAL:
         remarks += _other_balances(standing)
-    return sentences(overview, *remarks)
+    return remarks
 
 
 def _expiry_warning(at: Workplace, found: Statement, expiry: date) -> Text:

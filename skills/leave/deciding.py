@@ -11,7 +11,7 @@ from skills.core.workplace import Workplace
 from skills.dates import Period
 from skills.leave import matching, notices, store
 from skills.leave.approvers import Approvers
-from skills.leave.domain.booking import Leave, by_request, halves, with_status, working_halves
+from skills.leave.domain.booking import Leave, by_request, halves, overlapping, with_status, working_halves
 from skills.leave.events import LeaveApproved, LeaveRejected, StepApproved
 from skills.leave.report import Changed
 from skills.leave.settling import settle
@@ -79,6 +79,32 @@ async def waiting_on_dates(
     if not waiting:
         raise Refuse(_nothing_waits(at, persons, period))
     return waiting
+
+
+async def all_waiting(
+    approvers: Approvers, persons: Sequence[Person], when: str | None, approve: bool, only_asked: bool
+) -> list[Leave]:
+    """The pending bookings of every request that the caller may decide, and that touches the dates.
+
+    With `only_asked`, those that HR could decide in another approver's place are left alone.
+    """
+    at = approvers.at
+    pending = await store.leaves_of(at, persons, statuses=["pending"], with_claims=True)
+    period = matching.likeliest_period(matching.possible_periods(at, when), pending)
+    waiting = []
+    for person in persons:
+        for request in by_request(pending[person.id]):
+            if only_asked and not approvers.is_asked(at.caller, person, request[0].step):
+                continue
+            is_meant = period is None or overlapping(request, halves(period.spans))
+            if is_meant and approvers.may_decide(at.caller, person, request[0], approve):
+                waiting += request
+    if waiting:
+        return waiting
+    for person in persons:
+        if person.id != at.caller.id or len(persons) == 1:
+            check_decides_for(approvers, person, pending[person.id], approve)
+    raise Refuse(_nothing_waits(at, persons, period))
 
 
 def _nothing_waits(at: Workplace, persons: Sequence[Person], period: Period | None) -> Text:

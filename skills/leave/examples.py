@@ -27,4 +27,8 @@ EXAMPLES = {
         "balance = leave.balance()\n"
         'if balance.left > 3:\n    leave.request(people="me", when="1 Dec")\nelse:\n    balance'
     ),
+    "who has under 5 days left, fewest first": (
+        "low = [b for b in leave.balances(people.everyone()) if b.left < 5]\nsorted(low, key=lambda b: b.left)"
+    ),
+    "sick days per team since 1 Sep": 'leave.report(by=["team"], when="since 1 Sep", type="sick")',
 }

@@ -45,7 +45,10 @@ async def ask(
             occasion=occasion,
             summary=summary(at, request),
             dates=dates_of(at, request),
-            background=briefing.background(person, request),
+            background=[
+                *briefing.background(person, request),
+                *briefing.calendar(approvers, approver, person, request),
+            ],
             passed_over=_newly_passed_over(approvers, person, request[0]),
         )
         at.emit(event)

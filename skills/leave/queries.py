@@ -2,52 +2,50 @@
 
 from collections.abc import Sequence
 from datetime import timedelta
-from typing import Any, NamedTuple
+from typing import Annotated, Any
 
-from planner import Refuse, Results, Text
+from planner import PRIVATE, Refuse, Results, Text, as_table
 from planner.text import lines, listing, tr, tr_plural
 from skills.core.arguments.types import ME, When, Who
-from skills.core.days import describe_days, read_period
+from skills.core.days import describe_days
 from skills.core.people.calendar import Calendar
 from skills.core.people.person import Person
 from skills.core.policy.policy import ANNUAL
 from skills.core.workplace import Workplace
 from skills.dates import Period, Span
-from skills.leave import store, tables
+from skills.leave import store
 from skills.leave.absence import absences, working_from_home
 from skills.leave.approvers import Approvers
-from skills.leave.domain.booking import Leave, halves, overlapping, total
-from skills.leave.drafting import Wish, draft, read_leave_period
+from skills.leave.domain.booking import halves, overlapping, total
+from skills.leave.drafting import Wish, draft, read_leave_period, type_named
+from skills.leave.periods import LONGEST, read_lookup_period
 from skills.leave.refusals import check_period
 from skills.leave.report import report
 from skills.leave.results import Away, Booking, Cost, Holiday
+from skills.leave.sight import Sight
 from skills.leave.wording import dates_of, describe_period, describe_spans
 
 TODAY: Any = "today"
 _HOLIDAYS_AHEAD = 4
-_MOST_LISTED = 100
-_LONGEST = timedelta(800)
+_MOST_IN_LINES = 8
+"""More rows than this are shown as a table."""
+_MOST_AT_HOME = 100
 
 
-class WaitingLeave(NamedTuple):
-    approvers: Approvers
-    persons: dict[int, Person]
-    to_decide: list[Leave]
-    own: list[Leave]
-
-
-async def bookings(at: Workplace, people: Who = ME, when: When | None = None) -> list[Booking]:
-    """List booked leave and the status of requests."""
-    period = _read_lookup_period(at, when) if when else _from_today(at, _LONGEST)
+async def bookings(
+    at: Workplace, people: Who = ME, when: When | None = None, type: Annotated[str | None, PRIVATE] = None
+) -> list[Booking]:
+    """List booked leave and the status of requests, by default from today on."""
+    period = read_lookup_period(at, when) if when else _from_today(at, LONGEST)
+    if type:
+        return await _bookings_of_type(at, people, period, type_named(at, type))
     approvers = await Approvers.load(at, people)
-    seen = {person.id: person for person in people if approvers.sees(person)}
-    statuses = ["pending", "approved", "rejected"]
-    leaves = await store.leaves_of(at, seen.values(), period.start, period.end, statuses, with_claims=True)
-    wanted = halves(period.spans)
-    within = [leave for person_id in seen for leave in overlapping(leaves[person_id], wanted)]
-    detailed = report(approvers, seen, within, decisions=await store.decisions_on(at, within))
-    colleagues = [person for person in people if person.id not in seen]
+    seen = [person for person in people if approvers.sees(person)]
+    detailed = await _detailed(approvers, seen, period)
+    colleagues = [person for person in people if not approvers.sees(person)]
     public = [away.as_booking() for away in await absences(at, period, colleagues)]
+    if len(people) > 1 and len(detailed) + len(public) > _MOST_IN_LINES:
+        return Results([*detailed, *public], as_table([*detailed, *public]))
     if detailed or public:
         texts = [detailed.text] if detailed else []
         texts += [booking.text for booking in public]
@@ -58,29 +56,30 @@ async def bookings(at: Workplace, people: Who = ME, when: When | None = None) ->
     return Results([], tr("No leave is coming up for {names}.", names=names))
 
 
-async def waiting_for(at: Workplace) -> WaitingLeave:
-    """The pending bookings that the caller is asked to decide, and the caller's own."""
-    waiting = await store.select(at, tables.bookings.c.status == "pending")
-    persons = await at.roster.by_id(leave.person_id for leave in waiting)
-    approvers = await Approvers.load(at, persons.values())
-    to_decide = [leave for leave in waiting if approvers.is_asked(at.caller, persons[leave.person_id], leave.step)]
-    own = [leave for leave in waiting if leave.person_id == at.caller.id]
-    return WaitingLeave(approvers, persons, to_decide, own)
+async def _bookings_of_type(at: Workplace, people: Who, period: Period, type: str) -> Results[Booking]:
+    """The list itself gives the type away, so it is private as a whole."""
+    sight = await Sight.load(at, people)
+    found = await _detailed(sight.approvers, sight.people, period, type)
+    text = as_table(found) if len(found) > _MOST_IN_LINES else found.text
+    nothing = tr("No {type} leave on {dates}.", type=type, dates=describe_period(at, period))
+    return Results(found, text if found else nothing, sight.readers(), sight.caveat)
 
 
-async def pending(at: Workplace) -> list[Booking]:
-    """Requests that wait for the user's approval."""
-    approvers, persons, to_decide, own = await waiting_for(at)
-    found = report(approvers, persons, to_decide)
-    texts = [tr("Waiting for your approval:"), found.text] if found else [tr("Nothing is waiting for your approval.")]
-    if own:
-        texts += [tr("Your own requests:"), report(approvers, persons, own).text]
-    return Results(found, lines(texts))
+async def _detailed(approvers: Approvers, seen: Who, period: Period, type: str | None = None) -> Results[Booking]:
+    at = approvers.at
+    statuses = ["pending", "approved", "rejected"]
+    leaves = await store.leaves_of(at, seen, period.start, period.end, statuses, with_claims=True)
+    wanted = halves(period.spans)
+    within = [
+        leave for person in seen for leave in overlapping(leaves[person.id], wanted) if type in (None, leave.type)
+    ]
+    persons = {person.id: person for person in seen}
+    return report(approvers, persons, within, decisions=await store.decisions_on(at, within))
 
 
 async def who_is_out(at: Workplace, when: When = TODAY, people: Who | None = None) -> list[Away]:
     """Who is away or off, and when they are back."""
-    period = _read_lookup_period(at, when)
+    period = read_lookup_period(at, when)
     found = await absences(at, period, people)
     dates = describe_spans(at, period.spans)
     at_home = [
@@ -95,16 +94,14 @@ async def who_is_out(at: Workplace, when: When = TODAY, people: Who | None = Non
         said = [await _describe_no_leave(at, people[0], period)]
     if found and at_home:
         said.append(tr("At work, but not in the office:"))
-    return Results(found, lines([*said, *at_home[:_MOST_LISTED]]))
+    return Results(found, lines([*said, *at_home[:_MOST_AT_HOME]]))
 
 
 def _absence_lines(at: Workplace, found: Sequence[Away]) -> list[Text]:
-    """If there are too many to list, the caller's team comes first."""
-    if len(found) <= _MOST_LISTED:
+    """In a table, of which a screen may show only the start, the caller's team comes first."""
+    if len(found) <= _MOST_IN_LINES:
         return [away.wording() for away in found]
-    listed = sorted(found, key=lambda away: away.person.team != at.caller.team)[:_MOST_LISTED]
-    more = tr("And {number} more. Name a team to see them.", number=len(found) - _MOST_LISTED)
-    return [*(away.wording() for away in listed), more]
+    return [as_table(sorted(found, key=lambda away: away.person.team != at.caller.team))]
 
 
 async def _describe_no_leave(at: Workplace, person: Person, period: Period) -> Text:
@@ -143,7 +140,7 @@ async def holidays(at: Workplace, when: When | None = None, person: Person = ME)
     if not region:
         raise Refuse(tr("{person} has no region on the roster, so I know no public holidays for them.", person=person))
     if when:
-        period = _read_lookup_period(at, when)
+        period = read_lookup_period(at, when)
         found = await _holidays_in(at, person, period)
         heading = tr("Public holidays in {region}:", region=region)
     else:
@@ -167,10 +164,3 @@ async def _holidays_in(at: Workplace, person: Person, period: Period) -> list[Ho
 
 def _from_today(at: Workplace, length: timedelta) -> Period:
     return Period((Span(at.today, at.today + length),))
-
-
-def _read_lookup_period(at: Workplace, when: str) -> Period:
-    period = read_period(at, when, "nearest")
-    if period.end - period.start > _LONGEST or not 1970 < period.start.year < 2200:
-        raise Refuse(tr("Please ask about two years or less at a time."))
-    return period

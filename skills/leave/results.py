@@ -1,17 +1,19 @@
 """What the leave functions give to a plan."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import date
 from decimal import Decimal
 
 from pydantic import Field
 
 from planner import Result, Text
-from planner.text import MODEL, tr
+from planner.text import Cell, tr
 from skills.core.notices import Choice
 from skills.core.people.person import Person
+from skills.core.policy.measure import IN_DAYS, Measure, Unit
 from skills.dates import DayPart
 from skills.leave.domain.booking import Leave, halves, parts_by_day, total
+from skills.leave.wording import status_name
 
 
 class Booking(Result):
@@ -29,6 +31,17 @@ class Booking(Result):
 
     def wording(self) -> Text:
         return self.text
+
+    def cells(self) -> Mapping[str, Cell]:
+        return {
+            tr("Person"): self.person.name,
+            tr("Team"): self.person.team,
+            tr("From"): self.start,
+            tr("To"): self.end,
+            tr("Days"): IN_DAYS.amount(self.days),
+            tr("Type"): self.type,
+            tr("Status"): status_name(self.status) if self.type else tr("away"),
+        }
 
 
 def cancel_choice(booking: Booking) -> Choice:
@@ -49,6 +62,9 @@ class Away(Result):
 
     def wording(self) -> Text:
         return Text(self.person.name, ": ", self.details)
+
+    def cells(self) -> Mapping[str, Cell]:
+        return {tr("Person"): self.person.name, tr("Team"): self.person.team, tr("When"): self.details}
 
     @property
     def is_whole(self) -> bool:
@@ -71,20 +87,38 @@ class Away(Result):
 class Balance(Result):
     """In days, or in hours where the person's policy counts those."""
 
+    person: Person
     left: Decimal | None
     """None for a type that has no limit."""
     taken: Decimal
     pending: Decimal
-    sick: Decimal
-    is_annual: bool = Field(exclude=True)
-    allowed: Collection[str] = Field(exclude=True)
+    sick: Decimal | None
+    """None for a caller who may see only annual leave."""
+    unit: Unit
+    days_left: Decimal | None
+    """`left` in days, whatever the unit."""
+    figures_for: Collection[str] = Field(exclude=True)
+    sickness_for: Collection[str] = Field(exclude=True)
+    shows_unit: bool = Field(exclude=True)
     text: Text = Field(exclude=True)
 
     def wording(self) -> Text:
         return self.text
 
-    def readers(self, field: str) -> Collection[str]:
-        return [*self.allowed, MODEL] if self.is_annual and field != "sick" else self.allowed
+    def cells(self) -> Mapping[str, Cell]:
+        cells: dict[str, Cell] = {
+            tr("Person"): self.person.name,
+            tr("Team"): self.person.team,
+            tr("Left"): self.left,
+            tr("Taken"): self.taken,
+            tr("Pending"): self.pending,
+        }
+        return cells | {tr("Unit"): Measure(self.unit).name} if self.shows_unit else cells
+
+    def readers(self, field: str) -> Collection[str] | None:
+        if field in ("person", "unit"):
+            return None
+        return self.sickness_for if field == "sick" else self.figures_for
 
 
 class Cost(Result):

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Protocol, runtime_checkable
 from weakref import ReferenceType, WeakKeyDictionary, ref
 
-import sqlalchemy as sa
 from pydantic import Field
 
 from planner import Refuse, Result, Text
@@ -13,7 +12,6 @@ from planner.run import JournalEntry
 from planner.text import tr
 from planner.values import plain, unpack
 from skills.core.people.person import Person
-from skills.core.people.tables import people
 from skills.core.workplace import Workplace
 
 MOST_RECIPIENTS = 50
@@ -60,7 +58,7 @@ class RecipientLimit:
         addresses.update(person.email for person in to)
         if len(addresses) <= MOST_RECIPIENTS:
             return
-        others = addresses - await _reporting_line(at)
+        others = addresses - {person.email for person in await at.roster.line(at.caller)}
         if len(others) > MOST_RECIPIENTS:
             refusal = tr(
                 "That would write to {number} people who don't report to you. "
@@ -90,11 +88,3 @@ async def _addressed_on_earlier_cards(at: Workplace) -> set[str]:
         if isinstance(sent, dict):
             addresses.update(sent.get("to", ()))
     return addresses
-
-
-async def _reporting_line(at: Workplace) -> set[str]:
-    """The addresses of those who report to the caller, at any depth."""
-    columns = sa.select(people.c.id, people.c.email)
-    line = columns.where(people.c.manager_id == at.caller.id).cte("line", recursive=True)
-    line = line.union(columns.join(line, people.c.manager_id == line.c.id))
-    return {row.email for row in await at.db.all(sa.select(line.c.email))}

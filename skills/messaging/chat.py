@@ -1,4 +1,4 @@
-"""The `chat` skill: direct messages on the caller's behalf."""
+"""The `chat` skill: direct messages on the caller's behalf, and spreadsheets for the caller."""
 
 from planner import Ask, Refuse, Skill, Text
 from planner.text import listing, tr
@@ -7,6 +7,7 @@ from skills.core.workplace import Workplace
 from skills.messaging import phrasings
 from skills.messaging.audience import RecipientLimit, Sent
 from skills.messaging.events import ChatMessageSent
+from skills.messaging.spreadsheet import spreadsheet
 
 
 def chat_skill(limit: RecipientLimit) -> Skill:
@@ -26,7 +27,11 @@ def chat_skill(limit: RecipientLimit) -> Skill:
 
     skill = Skill("chat")
     skill.action(send, transactional=True, **phrasings.CHAT_SEND)
+    skill.query(spreadsheet)
     skill.example("tell Omar that the build is green", 'chat.send(to="Omar", text="The build is green.")')
+    skill.example(
+        "my team's balances in excel please", 'chat.spreadsheet(leave.balances(people.team()), title="Team balances")'
+    )
     return skill
 
 

@@ -10,6 +10,7 @@ from functools import partial
 from typing import Annotated, Any
 
 from planner import Ask, Failure, Refuse, Skill, Text
+from planner.execution.calls import calls_under_way
 from planner.text import lines, listing, tr
 from skills.core.arguments import lookup
 from skills.core.arguments.types import WHO, Who
@@ -34,6 +35,8 @@ class _EmailDraft:
     to: Who
     subject: Text
     body: Text
+    is_blind: bool
+    """Private facts have chosen the recipients, so they must not see each other."""
 
 
 def email_skill(mail: Mail, limit: RecipientLimit) -> Skill:
@@ -83,7 +86,8 @@ def _compose(mail: Mail, to: Who, subject: Text, body: Text) -> _EmailDraft:
     if not body.full.strip():
         raise Ask(tr("What should the email say?"))
     audience = [person.counts_as for person in to]
-    return _EmailDraft(to, on_one_line(subject.read_by(*audience)), stripped(body.read_by(*audience)))
+    is_blind = len(to) > 1 and any("to" in call.private for call in calls_under_way())
+    return _EmailDraft(to, on_one_line(subject.read_by(*audience)), stripped(body.read_by(*audience)), is_blind)
 
 
 def _effect_of(draft: _EmailDraft) -> Sent:
@@ -92,6 +96,8 @@ def _effect_of(draft: _EmailDraft) -> Sent:
     else:
         names = [f"{person.name} ({person.email})" if person.id else person.name for person in draft.to]
     heading = tr("Email to {names}", names=listing(names))
+    if draft.is_blind:
+        heading = tr("Email to {names}, who will not see each other's names", names=listing(names))
     content = lines(["", tr("Subject: {subject}", subject=draft.subject), draft.body])
     return Sent(to=[person.email for person in draft.to], text=heading + Text.private(content, ()))
 
@@ -114,7 +120,8 @@ def _as_message(mail: Mail, draft: _EmailDraft, at: Workplace) -> EmailMessage:
     message = EmailMessage()
     message["From"] = _address(tr("{sender} via Deskhand", sender=at.caller), mail.address)
     message["Reply-To"] = _address(at.caller.name, at.caller.email)
-    message["To"] = [_address(person.name, person.email) for person in draft.to]
+    named = [_address(person.name, person.email) for person in draft.to]
+    message["To"] = "undisclosed-recipients:;" if draft.is_blind else named
     # A catalogue's own wording may have a line break, which a header cannot hold.
     subject = " ".join(draft.subject.split())
     # The mail library would decode "=?...?=" in a header, so that what is sent differed from the card.

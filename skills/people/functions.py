@@ -1,9 +1,28 @@
 """Look-ups of people."""
 
+from collections import Counter
+from collections.abc import Mapping
+
+from planner import Refuse, Result, Results, Table
+from planner.text import Cell, tr
 from skills.core.arguments import lookup
-from skills.core.arguments.types import Who
+from skills.core.arguments.types import ME, Who
 from skills.core.people.person import Person
+from skills.core.people.tables import people
 from skills.core.workplace import Workplace
+
+_MOST_NAMED = 12
+
+
+class Team(Result):
+    name: str
+    headcount: int
+
+    def wording(self) -> str:
+        return self.name
+
+    def cells(self) -> Mapping[str, Cell]:
+        return {tr("Team"): self.name, tr("People"): self.headcount}
 
 
 async def me(at: Workplace) -> Person:
@@ -16,9 +35,35 @@ async def find(name: str, at: Workplace) -> Person:
     return await lookup.find_one(name, at)
 
 
-async def manager(at: Workplace) -> Person:
-    """The user's manager."""
-    return await lookup.manager(at)
+async def manager(at: Workplace, of: Person = ME) -> Person:
+    """The user's manager, or someone else's."""
+    if of.id == at.caller.id:
+        return await lookup.manager(at)
+    found = await at.roster.one(people.c.id == of.manager_id)
+    if not found:
+        raise Refuse(tr("{person} has no manager on the roster.", person=of))
+    return found
+
+
+async def reports(at: Workplace, of: Person = ME, all_levels: bool = False) -> list[Person]:
+    """Who reports to someone: directly, or with `all_levels` everyone below them."""
+    found = await (at.roster.line(of) if all_levels else at.roster.reports(of))
+    return found or Results([], tr("Nobody reports to {person}.", person=of))
+
+
+async def everyone(at: Workplace) -> list[Person]:
+    """All staff."""
+    found = await at.roster.where()
+    if len(found) <= _MOST_NAMED:
+        return found
+    rows = [(person.name, person.team) for person in found]
+    return Results(found, Table([tr("Person"), tr("Team")], rows))
+
+
+async def teams(at: Workplace) -> list[Team]:
+    """Every department, with its headcount."""
+    sizes = Counter(person.team for person in await at.roster.where() if person.team)
+    return [Team(name=name, headcount=size) for name, size in sorted(sizes.items())]
 
 
 async def hr_manager(at: Workplace) -> Person:

@@ -9,7 +9,10 @@ ME = Phrased(
 )
 
 MANAGER = Phrased(
-    examples=["who is my manager", "who approves my leave", "who do I report to"],
+    examples=phrasings(
+        """who is my manager; who approves my leave; who do I report to; who is {of}'s manager;
+        who does {of} report to; who manages {of}"""
+    ),
     idiom=Idiom({"manager": "boss approver supervisor", "leave": LEAVE}),
 )
 
@@ -23,4 +26,22 @@ TEAM = Phrased(
 
 FIND = Phrased(
     examples=phrasings("who is {name}", finders={"name": names.find_name}),
+)
+
+REPORTS = Phrased(
+    examples=[
+        *phrasings("who reports to {of}; {of}'s direct reports; who does {of} manage", finders={"of": names.find_one}),
+        *phrasings("everyone below me; everyone in my reporting line; my whole org", {"all_levels": True}),
+    ],
+)
+
+EVERYONE = Phrased(examples=phrasings("list everyone; list all staff; all employees; who works here"))
+
+TEAMS = Phrased(examples=phrasings("list the teams; which departments are there; headcount by team"))
+
+DETAILS = Phrased(
+    examples=phrasings(
+        """my details; {people}'s details; which days does {people} work; where is {people} based;
+        when does {people} start; when did {people} join"""
+    ),
 )

@@ -5,11 +5,12 @@ from datetime import date, datetime, timedelta
 from typing import TypeVar
 
 from planner import Refuse
-from planner.text import tr
+from planner.text import listing, tr
 from skills.core.people.person import Person
 from skills.core.people.roster import has_successor
 
 Key = TypeVar("Key", bound=Hashable)
+_MOST_NAMED = 5
 
 
 class ReportingCycle(Refuse):
@@ -20,11 +21,20 @@ class ReportingCycle(Refuse):
 class NobodyInHr(Refuse):
     def __init__(self, person: Person) -> None:
         refusal = tr(
-            "Without {person}, nobody would be in HR. "
-            "First have your admin give someone else the HR role, with `deskhand import people --hr EMAIL`.",
+            "Without {person}, nobody would be in HR. First have your admin give someone else the HR role.",
             person=person,
         )
         super().__init__(refusal)
+
+
+def refuse_without_admin(persons: Sequence[Person]) -> None:
+    """A role, an address and a chat account each decide what someone can see, so HR alone cannot change them."""
+    if persons:
+        refusal = tr(
+            "That would change the role, email address or chat account of {names}, and only an admin can do that.",
+            names=listing(map(str, persons), most=_MOST_NAMED),
+        )
+        raise Refuse(refusal)
 
 
 def cycles(managers: Mapping[Key, Key | None], starts: Iterable[Key]) -> Iterator[tuple[Key, list[Key]]]:

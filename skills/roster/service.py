@@ -14,12 +14,13 @@ from skills.core.people.tables import people
 from skills.core.workplace import Workplace
 from skills.leave.approvers import Approvers
 from skills.roster import consequences
-from skills.roster.checks import ReportingCycle, check_hr_remains, cycles
+from skills.roster.checks import ReportingCycle, check_hr_remains, cycles, refuse_without_admin
 from skills.roster.edits import DETAILS, DetailChange, Details, Edit, Source
 from skills.roster.events import ChangeHeldBack, PersonAdded, PersonChanged, PersonLeft, PersonSuspended
 from skills.roster.revising import Fields, Reviser, Revision
 
 _LISTS = ("earlier", "former_spells", "held")
+_FOR_ADMINS = {"role", "email", "chat_id"}
 _WRITTEN = [column.name for column in people.c if column.name != "id"]
 
 
@@ -34,7 +35,7 @@ class Applied:
 
 
 async def apply(at: Workplace, source: Source, edits: Sequence[Edit], overwrite: bool = False) -> Applied:
-    """Raises `ReportingCycle` or `NobodyInHr`, and the caller's transaction then has to be rolled back.
+    """Raises `Refuse`, and the caller's transaction then has to be rolled back.
 
     Unless told to `overwrite`, a file or SCIM does not undo what HR changed in chat.
     """
@@ -51,8 +52,11 @@ async def apply(at: Workplace, source: Source, edits: Sequence[Edit], overwrite:
         revisions.append(
             reviser.revise(stored[edit.person_id], stated, addresses.as_fields(edit.stated_before), edit.since)
         )
-    await _store(at, [revision.after for revision in revisions if revision.after != revision.before])
     changed = [revision for revision in revisions if revision.changes]
+    if "admin" not in at.roles:
+        with_a_role = [event.person for event in applied.added if event.person.role != "employee"]
+        refuse_without_admin([*with_a_role, *(one.before for one in changed if one.changes.keys() & _FOR_ADMINS)])
+    await _store(at, [revision.after for revision in revisions if revision.after != revision.before])
     await _check(at, changed, hr_before)
 
     effects = await consequences.follow(at, changed)

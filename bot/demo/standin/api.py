@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from bot.demo.standin.blocks import Json
+from bot.demo.standin.files import FileStore
 from bot.demo.standin.model import BOT_ID, Message, SlackError, User
 from bot.demo.standin.workspace import Workspace
 
@@ -30,6 +31,7 @@ class WebApi:
         self._workspace = workspace
         self._triggers: dict[str, tuple[str, float]] = {}
         self._responses: dict[str, _ResponseUrl] = {}
+        self.files = FileStore(workspace)
         self.methods: dict[str, tuple[Callable[[Json], Json], str | None]] = {  # with the scope that each needs
             "auth.test": (self._auth_test, None),
             "agents.sessions.setStatus": (self._set_status, "assistant:write"),
@@ -41,6 +43,8 @@ class WebApi:
             "conversations.info": (self._channel_info, None),
             "conversations.history": (self._history, None),
             "conversations.replies": (self._replies, None),
+            "files.getUploadURLExternal": (self.files.start_upload, "files:write"),
+            "files.completeUploadExternal": (self.files.finish_upload, "files:write"),
             "users.info": (self._user_info, "users:read"),
             "users.list": (self._list_users, "users:read"),
             "users.lookupByEmail": (self._find_by_email, "users:read.email"),

@@ -57,6 +57,8 @@ def visible(node: Any) -> Iterator[str]:
         kind = node.get("type")
         if kind in ("plain_text", "mrkdwn", "markdown"):
             yield unescape(node["text"])
+        elif kind == "table":
+            yield from (" | ".join(cell["text"] for cell in row) for row in node["rows"])
         elif kind in _LINES:
             yield "".join(_mention(part) or part.get("text") or part.get("url", "") for part in node["elements"])
         elif kind != "button":
@@ -92,6 +94,8 @@ def block_faults(blocks: Any, most: int) -> Iterator[str]:
         yield f"{len(blocks)} blocks, and the limit is {most}"
     if _has_repeated("block_id", blocks):
         yield "a block_id is repeated"
+    if sum(block.get("type") == "table" for block in blocks) > 1:
+        yield "only one table is allowed"
     for index, block in enumerate(blocks):
         try:
             yield from (f"block {index}: {fault}" for fault in _faults_of_block(block))
@@ -137,6 +141,8 @@ def _faults_of_block(block: Json) -> Iterator[str]:
         yield "an action_id is repeated"
     if block.get("elements") == []:
         yield "elements is empty"
+    if len(block.get("rows", [])) > 100 or any(len(row) > 20 for row in block.get("rows", [])):
+        yield "a table has over 100 rows or 20 columns"
     if any(len(field["text"]) > 2000 for field in block.get("fields", [])):
         yield "a field is over 2000 characters"
     for node in nodes:
@@ -148,7 +154,7 @@ def _text_faults(node: Json) -> Iterator[str]:
     kind = node.get("type")
     if kind in ("plain_text", "mrkdwn") and not 0 < len(node["text"]) <= 3000:
         yield f"{kind} must have 1 to 3000 characters"
-    elif kind in ("text", "markdown") and not node["text"]:
+    elif kind in ("text", "raw_text", "markdown") and not node["text"]:
         yield f"{kind} is empty"
     elif kind in ("header", "button"):
         yield from _label_faults(f"{kind} text", node["text"], 150 if kind == "header" else 75)

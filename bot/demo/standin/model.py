@@ -43,6 +43,17 @@ class Channel:
     is_ext_shared: bool = False
 
 
+@dataclass
+class File:
+    id: str
+    name: str
+    url: str
+    content: bytes = field(repr=False)
+
+    def wire(self) -> Json:
+        return {"id": self.id, "name": self.name, "size": len(self.content), "url_private_download": self.url}
+
+
 @dataclass(eq=False)
 class Message:
     """A message, which an update changes in place."""
@@ -57,6 +68,7 @@ class Message:
     ephemeral_to: str | None = None
     edits: int = 0
     earlier_blocks: list[list[Json]] = field(default_factory=list, repr=False)
+    files: list[File] = field(default_factory=list)
 
     @property
     def plain(self) -> str:

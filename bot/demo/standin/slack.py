@@ -27,6 +27,16 @@ class Slack(StandinServer):
         await self._announce(message, self._event_of(message) | extra)
         return message
 
+    async def share(
+        self, user_id: str, files: Mapping[str, bytes], text: str = "", channel: str | None = None
+    ) -> Message:
+        """Post files, by name, as a person."""
+        attached = [self.add_file(name, content) for name, content in files.items()]
+        message = self.add(Message(self.place(channel or user_id), self.new_ts(), None, user_id, text, files=attached))
+        await self._announce_mention(message, {})
+        await self._announce(message, self._event_of(message))
+        return message
+
     async def rewrite(self, message: Message, text: str) -> None:
         """Edit a person's message, as they would."""
         before = self.wire(message)

@@ -12,7 +12,7 @@ from typing import Any, NoReturn, TypeVar
 
 from bot.demo.standin import blocks as kit
 from bot.demo.standin.blocks import Json
-from bot.demo.standin.model import APP_ID, BOT_ID, TEAM_ID, ApiCall, Channel, Message, SlackError, User, View
+from bot.demo.standin.model import APP_ID, BOT_ID, TEAM_ID, ApiCall, Channel, File, Message, SlackError, User, View
 from bot.surfaces.slack.manifest import SCOPES
 
 T = TypeVar("T")
@@ -42,6 +42,8 @@ class Workspace:
         self.modals: dict[str, View] = {}  # by person
         self.homes: dict[str, View] = {}
         self.views: dict[str, View] = {}  # by id
+        self.files: dict[str, File] = {}  # by id
+        self.port = 0
         self.threads: dict[tuple[str, str], list[Message]] = defaultdict(list)
         self._messages: dict[str, dict[str, Message]] = defaultdict(dict)
         self._wakers: dict[str | None, asyncio.Event] = defaultdict(asyncio.Event)
@@ -147,6 +149,11 @@ class Workspace:
         self.changed(message.channel)
         return message
 
+    def add_file(self, name: str, content: bytes) -> File:
+        id = self.new_id("F")
+        self.files[id] = File(id, name, f"http://127.0.0.1:{self.port}/files/{id}", content)
+        return self.files[id]
+
     def post(self, channel: str, args: Json, ephemeral_to: str | None = None) -> Message:
         """Add a message from the bot."""
         text, blocks = self._checked_content(args)
@@ -199,6 +206,8 @@ class Workspace:
         wire: Json = {"type": "message", "ts": message.ts, "user": message.user, "text": message.text}
         if message.user == self.bot_user_id:
             wire |= {"bot_id": BOT_ID, "app_id": APP_ID}
+        if message.files:
+            wire |= {"subtype": "file_share", "files": [file.wire() for file in message.files]}
         replies = self.threads.get((message.channel, message.ts))
         if replies:
             wire |= {"thread_ts": message.ts, "reply_count": len(replies)}

@@ -42,6 +42,18 @@ function say(text) {
   return act({ kind: "say", text, channel: here(), ts: ui.thread });
 }
 
+async function share(name, blob) {
+  const content = await new Promise((resolve) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(reader.result.split(",")[1] ?? "");
+    reader.readAsDataURL(blob);
+  });
+  toEnd();
+  if (await act({ kind: "share", files: { [name]: content }, text: draft.value, channel: here() })) draft.value = "";
+}
+
+const shareSample = async (name) => share(name, await (await fetch(`/static/${name}`)).blob());
+
 function avatar(user) {
   if (user === state.bot) return h("img.avatar", { src: "/static/icon.svg", alt: "" });
   const initials = (state.names[user] ?? "?").split(" ").slice(0, 2).map((word) => [...word][0]).join("");
@@ -68,7 +80,7 @@ function showSidebar() {
 }
 
 function drawMessage(message) {
-  const { ts, user, text, blocks, ephemeral_to } = message;
+  const { ts, user, text, blocks, files, ephemeral_to } = message;
   const press = (label, nth, values) => act({ kind: "click", channel: here(), ts, label, nth, values });
   const time = new Date(ts * 1000).toLocaleTimeString([], { hour: "numeric", minute: "2-digit" });
   const body = blocks.length
@@ -81,7 +93,8 @@ function drawMessage(message) {
     h("div", {},
       h("header", {}, h("strong", {}, state.names[user]), user === state.bot && h("span.tag", {}, "App"), h("time", {}, time),
         ephemeral_to ? h("small", {}, "Only visible to you") : h("button.link", { onclick: reply }, "Reply in thread")),
-      body));
+      body,
+      files.map(({ id, name }) => h("a.file", { href: `/files/${id}`, download: name }, name))));
 }
 
 function drawWelcome({ name, channel }) {
@@ -104,8 +117,12 @@ function showMessages() {
 
   const addressed = (text) => (ui.channel && !text.startsWith("/") ? `@Deskhand ${text}` : text);
   byId("suggestions").classList.toggle("compact", messages.length > 0);
-  sync(byId("suggestions"), me().suggestions, (text) =>
-    h("button", { title: text, onclick: () => say(addressed(text)) }, text));
+  const suggestions = [
+    ...me().suggestions.map((text) => ({ text })),
+    ...me().samples.map((file) => ({ text: `Send the file ${file}`, file })),
+  ];
+  sync(byId("suggestions"), suggestions, ({ text, file }) =>
+    h("button", { title: text, onclick: () => (file ? shareSample(file) : say(addressed(text))) }, text));
   label("working", state.working.includes(here()) ? "Deskhand is working…" : "");
   byId("replying").hidden = !ui.thread;
   draft.placeholder = channel ? `Message #${channel}` : "Message Deskhand, or type /deskhand help";
@@ -156,6 +173,12 @@ byId("composer").onsubmit = async (event) => {
   if (!text.trim() || !state.people) return;
   draft.value = "";
   if (!(await say(text))) draft.value = text + draft.value;
+};
+byId("attach").onclick = () => byId("picker").click();
+byId("picker").onchange = async ({ target }) => {
+  const [file] = target.files;
+  if (file) await share(file.name, file);
+  target.value = "";
 };
 draft.onkeydown = (event) => {
   if (event.key === "Escape" && ui.thread) go({});

@@ -99,6 +99,13 @@ function button(element, scene) {
   return h(`button.button.${element.style ?? "plain"}`, { type: "button", onclick }, label);
 }
 
+function table({ rows: [headings, ...rows], column_settings: settings = [] }) {
+  const cells = (name, row) =>
+    h("tr", {}, row.map(({ text }, place) => h(settings[place]?.align === "right" ? `${name}.number` : name, {}, text)));
+  return h("div.table", { tabindex: 0, role: "group", "aria-label": "Table" },
+    h("table", {}, h("thead", {}, cells("th", headings)), h("tbody", {}, rows.map((row) => cells("td", row)))));
+}
+
 const unknown = (node) => h("small", {}, `[${node.type} is not drawn in the demo]`);
 const each = (name, nodes, scene) => nodes.map((node) => h(name, {}, draw(node, scene)));
 const holder = (name) => (node, scene) => h(name, {}, node.elements.map((child) => draw(child, scene)));
@@ -118,6 +125,7 @@ const KINDS = {
   divider: () => h("hr"),
   input,
   button,
+  table,
   rich_text: holder("div.rich"),
   rich_text_section: holder("p"),
   rich_text_quote: holder("blockquote"),

@@ -10,11 +10,11 @@ from bot.runs.tables import outbox
 from bot.surfaces.slack.client import Declined
 from bot.surfaces.slack.directory import address, is_colleague
 from planner.text import count, listing
-from skills.core.people.regions.reading import vague_region_warnings
 from skills.core.people.roster import Roster
 from skills.core.people.tables import people
 from skills.core.policy.policies import Policies
 from skills.core.policy.store import StoredPolicies, load_policies
+from skills.roster.vague import vague_region_warnings
 
 _STUCK_SECONDS = 300
 

@@ -33,6 +33,12 @@ async def check_bot_token(context: CheckContext) -> Findings:
         yield Finding("fail", f"Scopes are missing. Add {listing(missing)} {_REINSTALL}")
     else:
         yield Finding("ok", "It has every scope that it needs.")
+    if not granted >= {"files:read", "files:write"}:
+        yield Finding(
+            "note",
+            "Without the optional scopes files:read and files:write, HR cannot import a file in chat, "
+            "and spreadsheets come as rows in a message.",
+        )
     if "channels:history" not in granted:
         yield Finding(
             "note",

@@ -14,6 +14,7 @@ from bot.runs.tables import outbox as messages
 from planner.text import Text, text_from_json, text_to_json, tr
 from skills.core.people.tables import people
 from skills.core.storage.database import Row, Session
+from skills.files.uploads import uploads
 from skills.leave.tables import bookings
 
 
@@ -22,6 +23,7 @@ async def erase_rows(db: Session, outbox: Outbox, traces: Traces) -> None:
     await _run_for_each(db, journal.delete(), journal.c.run_id, traces.naming_runs)
     await _run_for_each(db, runs.update().values(run=None), runs.c.id, traces.naming_runs)
     await _run_for_each(db, choices.delete(), choices.c.id, traces.choices)
+    await db.run(uploads.delete())  # Any of them may name the person.
     await _clean_ledger(db, traces)
     await _clean_cells(db, traces)
     await _delete_person(db, traces.person)

@@ -12,16 +12,20 @@ from bot.runs.replies import (
     Excerpt,
     Form,
     FormField,
+    Grid,
     ItemRow,
     Paragraph,
     Reply,
+    Rows,
     SelectField,
+    Spreadsheet,
     TextField,
     Title,
 )
+from bot.surfaces.slack import tables
 from bot.surfaces.slack.client import Json
 from bot.surfaces.slack.text import escape, pieces, without_links
-from planner.text import Language, worded
+from planner.text import Language, tr, tr_plural, worded
 
 _SECTION = 2900
 _MESSAGE = 8000
@@ -29,6 +33,7 @@ _MESSAGE = 8000
 _BLOCKS = 40
 _LABEL = 75
 _BUTTONS = 25
+_CAN_BEGIN_A_MESSAGE = ("section", "table", "rich_text")
 
 
 class Posting(NamedTuple):
@@ -44,7 +49,7 @@ def postings(reply: Reply, language: Language) -> list[Posting]:
     if reply.heading:
         messages[0].append(_heading(worded(reply.heading, language)))
     for block in _drawn(reply.blocks, language):
-        if block["type"] == "section" and not _fits(block, messages[-1]):
+        if block["type"] in _CAN_BEGIN_A_MESSAGE and not _fits(block, messages[-1]):
             messages.append([])
         messages[-1].append(block)
     texts = [_words_in(blocks) for blocks in messages]
@@ -90,6 +95,15 @@ def _draw(block: AnyBlock, language: Language) -> list[Json]:
             return [{"type": "header", "text": _plain(block.in_language(language))}]
         case Paragraph() | Excerpt():
             return _sections(block.in_language(language))
+        case Rows():
+            return [*tables.table_blocks(block, language), *_sections(worded(_total_of(block), language))]
+        case Grid():
+            return [tables.grid_block(block, language)]
+        case Spreadsheet():
+            rows = len(block.table.rows)
+            return _sections(
+                worded(tr_plural("A spreadsheet of {n} row:", "A spreadsheet of {n} rows:", rows), language)
+            )
         case ItemRow():
             sections = _sections(block.in_language(language))
             sections[0]["accessory"] = _button(block.button, 0, language)
@@ -104,6 +118,11 @@ def _draw(block: AnyBlock, language: Language) -> list[Json]:
         case SelectField():
             return [_input(block, _select(block, language), language)]
     assert_never(block)
+
+
+def _total_of(block: Rows) -> str:
+    total = len(block.table.rows)
+    return tr("The first {shown} of {n} rows.", shown=block.most, n=total) if (block.most or total) < total else ""
 
 
 def _plain(text: str) -> Json:
@@ -153,11 +172,19 @@ def _select(field: SelectField, language: Language) -> Json:
 def _fits(block: Json, message: list[Json]) -> bool:
     if not message:
         return True
+    if block["type"] == "table" and any(earlier["type"] == "table" for earlier in message):
+        return False  # A message can have only one.
     return len(message) < _BLOCKS and len(json.dumps([*message, block], ensure_ascii=False)) <= _MESSAGE
 
 
 def _words_in(blocks: list[Json]) -> str:
-    return "\n".join(block["text"]["text"].strip("*") for block in blocks if "text" in block)
+    said = []
+    for block in blocks:
+        if "text" in block:
+            said.append(block["text"]["text"].strip("*"))
+        elif block["type"] == "table":
+            said.append(escape(tables.words_in(block)))
+    return "\n".join(said)
 
 
 def _notification(text: str) -> str:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from bot.surfaces.inbound import MessageDeleted, MessageEdited, MessageWritten
+from bot.surfaces.inbound import MessageDeleted, MessageEdited, MessageWritten, SharedFile
 from bot.surfaces.slack.client import SLACK, Json
 from bot.surfaces.slack.text import goal_in
 
@@ -50,7 +50,7 @@ def message_event(event: Json, bot_user: str, shared: bool) -> MessageWritten | 
         "happened": datetime.fromtimestamp(float(version.changed or stamp), UTC),
     }
     if not version.changed:
-        return MessageWritten(text=goal_in(text, bot_user), **about)
+        return MessageWritten(text=goal_in(text, bot_user), files=_files_in(message), **about)
     if version.deleted or for_someone_else:
         return MessageDeleted(**about)
     # Words that gain a mention are new to the bot, though they are the same.
@@ -74,6 +74,17 @@ def _version_in(event: Json) -> _MessageVersion | None:
     if now.get("text") == before.get("text") or not (before or now.get("edited")):
         return None
     return _MessageVersion(now, (now.get("edited") or event)["ts"], before.get("text"))
+
+
+def _files_in(message: Json) -> list[SharedFile]:
+    return [
+        SharedFile(
+            name=file.get("name") or "",
+            size=file.get("size") or 0,
+            url=file.get("url_private_download") or file.get("url_private") or "",
+        )
+        for file in message.get("files") or ()
+    ]
 
 
 def _is_a_persons(message: Json) -> bool:

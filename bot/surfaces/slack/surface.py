@@ -11,10 +11,12 @@ from slack_bolt.adapter.aiohttp import to_aiohttp_response, to_bolt_request
 from slack_bolt.async_app import AsyncApp
 
 from bot.background import in_background
-from bot.runs.replies import Reply
+from bot.runs import layout
+from bot.runs.replies import Reply, Spreadsheet
 from bot.runs.workplaces import Workplaces
 from bot.settings import SLACK_API, BadSetting, Settings
-from bot.surfaces.slack import blocks
+from bot.surfaces.inbound import SharedFile
+from bot.surfaces.slack import blocks, files
 from bot.surfaces.slack.client import SLACK, Api, Declined, Json, RateLimited, http_session, web_client
 from bot.surfaces.slack.delivery import SlackDelivery
 from bot.surfaces.slack.directory import SlackDirectory
@@ -22,7 +24,7 @@ from bot.surfaces.slack.listeners import bolt_app
 from bot.surfaces.slack.socket import Socket
 from bot.surfaces.surface import Chat, Inbox, Outgoing, Postponed, Undeliverable
 from planner.signals import Interrupted
-from planner.text import Language
+from planner.text import Language, tr
 from skills import Person
 
 log = logging.getLogger(__name__)
@@ -120,9 +122,12 @@ class SlackChat(Chat):
     async def show(self, user: str, page: Reply, language: Language) -> None:
         await self.api.call("views.publish", user_id=user, view=blocks.home_view(page, language))
 
+    async def fetch(self, file: SharedFile, most_bytes: int) -> bytes:
+        return await files.download(self.api, file, most_bytes)
+
     async def send(self, message: Outgoing, target: str, language: Language) -> None:
         try:
-            await SlackDelivery(self.api, message, target).send(blocks.postings(message.reply, language))
+            await self._deliver(message, target, language)
         except RateLimited as limited:
             raise Postponed(limited.seconds) from None
         except Declined as declined:
@@ -130,6 +135,23 @@ class SlackChat(Chat):
                 raise Undeliverable(f"Slack declined it: {declined}") from None
             log.error("Slack declined message %s: %s", message.row.id, declined)
             raise Postponed(_ADMIN_SECONDS) from None
+
+    async def _deliver(self, message: Outgoing, target: str, language: Language) -> None:
+        """Its spreadsheet follows its words. If Slack will not take that, the rows are shown in its place."""
+        reply = message.reply
+        delivery = SlackDelivery(self.api, message, target)
+        await delivery.send(blocks.postings(reply, language))
+        tables = [block.table for block in reply.blocks if isinstance(block, Spreadsheet)]
+        if not tables or not message.row.person_id or not message.channel:
+            return
+        try:
+            await files.upload(self.api, tables, language, message.channel, message.row.thread)
+        except Declined as declined:
+            if str(declined) == "missing_scope":
+                why = tr("I can't send files until your admin adds the scope files:write, so here are the rows.")
+            else:
+                why = tr("Slack would not take the file ({error}), so here are the rows.", error=str(declined))
+            await delivery.send(blocks.postings(layout.without_files(reply, why), language))
 
     def _bolt(self, inbox: Inbox) -> AsyncApp:
         secret = self._signing_secret.get_secret_value() if self._signing_secret else None

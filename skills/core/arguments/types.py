@@ -34,7 +34,7 @@ WHO = ArgumentType(
     '"me", a name, mention or address exactly as the user wrote it, a people.* result, or a list of those',
     lookup.find_all,
     finding_people.find,
-    lookups=("people.team", "people.manager", "people.hr_manager", "people.me", "people.find"),
+    lookups=("people.team", "people.manager", "people.hr_manager", "people.me", "people.find", "people.everyone"),
     placed=True,
 )
 WHEN = ArgumentType(

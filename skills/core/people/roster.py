@@ -50,6 +50,12 @@ class Roster:
     async def reports(self, manager: Person) -> list[Person]:
         return await self.where(people.c.manager_id == manager.id)
 
+    async def line(self, manager: Person) -> list[Person]:
+        """Those who report to them, at any depth."""
+        line = sa.select(people.c.id).where(people.c.manager_id == manager.id).cte("line", recursive=True)
+        line = line.union(sa.select(people.c.id).join(line, people.c.manager_id == line.c.id))
+        return await self.where(people.c.id.in_(sa.select(line.c.id)), people.c.id != manager.id)
+
     async def circle(self, person: Person) -> list[Person]:
         """Whose absence they follow: everyone, or in a large company their team, manager and reports."""
         if await self.db.scalar(sa.select(sa.func.count()).select_from(people)) <= _SMALL_COMPANY:

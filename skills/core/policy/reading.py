@@ -28,14 +28,20 @@ class BadPolicyFile(ValueError):
 def read_policy_file(path: Path) -> PolicyFile:
     """TOML, or JSON if its name ends in .json. Raises `BadPolicyFile`."""
     try:
-        if path.stat().st_size > MAX_BYTES:
-            raise BadPolicyFile(f"{path} is over the limit of {MAX_BYTES // 1000} KB for a policy file.")
-        text = path.read_text(encoding="utf-8-sig")
+        with path.open("rb") as file:
+            return read_policy_bytes(file.read(MAX_BYTES + 1), str(path))
     except OSError as error:
         raise BadPolicyFile(f"{path} cannot be read: {error.strerror}.") from None
+
+
+def read_policy_bytes(content: bytes, name: str) -> PolicyFile:
+    if len(content) > MAX_BYTES:
+        raise BadPolicyFile(f"{name} is over the limit of {MAX_BYTES // 1000} KB for a policy file.")
+    try:
+        text = content.decode("utf-8-sig")
     except UnicodeError:
-        raise BadPolicyFile(f"{path} cannot be read: it is not UTF-8 text. Save it as UTF-8.") from None
-    return read_policy(text, str(path))
+        raise BadPolicyFile(f"{name} cannot be read: it is not UTF-8 text. Save it as UTF-8.") from None
+    return read_policy(text, name)
 
 
 def read_policy(text: str, name: str) -> PolicyFile:

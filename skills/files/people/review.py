@@ -7,10 +7,10 @@ from planner.text import Text, tr
 from skills.core.people.calendar import Calendar
 from skills.core.people.regions.codes import lineage
 from skills.core.people.regions.customs import advice_for
-from skills.core.people.regions.reading import vague_region_warnings
 from skills.core.workplace import Workplace
 from skills.files.changes import Changes
 from skills.files.people.notes import some_names
+from skills.roster.vague import vague_region_warnings
 
 
 async def describe_holidays(at: Workplace, regions: Collection[str]) -> list[Text]:

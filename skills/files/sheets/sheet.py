@@ -36,15 +36,18 @@ class Sheet:
 
 
 def read_sheet(path: Path, encoding: str = "utf-8") -> Sheet:
-    data = _read_bytes(path)
-    suffix = path.suffix.lower()
+    return sheet_in(path.name, _read_bytes(path), encoding)
+
+
+def sheet_in(name: str, data: bytes, encoding: str = "utf-8") -> Sheet:
+    suffix = Path(name).suffix.lower()
     if suffix in _OTHER_FORMATS:
-        raise BadFile(tr("{file} is not CSV or xlsx. Save it as one of those.", file=path.name))
+        raise BadFile(tr("{file} is not CSV or xlsx. Save it as one of those.", file=name))
     if suffix in (".xlsx", ".xlsm") or data.startswith(_ZIP_SIGNATURE):
         from skills.files.sheets.workbook import Workbook  # openpyxl is slow to import
 
-        return Sheet(Workbook(path.name, data).grids, is_workbook=True)
-    file = CsvFile(path.name, data, encoding)
+        return Sheet(Workbook(name, data).grids, is_workbook=True)
+    file = CsvFile(name, data, encoding)
     return Sheet({separator: Grid(partial(file.lines, separator)) for separator in SEPARATORS})
 
 

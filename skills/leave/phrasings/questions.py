@@ -126,11 +126,11 @@ WHO_IS_OUT = Phrased(
         is {people} in {when}; is {people} in; is {people} working {when}; when is {people} back;
         when does {people} come back to work; who is not in {when}; who is not working; which people are out;
         which of {people} are out {when}; are any of {people} out; who will not be in {when};
-        who is not here {when}; team absences; what does the team calendar look like {when}; leave calendar {when};
+        who is not here {when}; team absences;
         is {people} out all day; is {people} in the office {when}; who in the company is out;
         when is {people} out until; who has {when} off; who is currently on annual leave; list everyone out {when};
         who is missing {when}; everyone who is out; how many people are out; absences {when};
-        who is out at the moment; team calendar {when}; how long is {people} out; when is {people} next out;
+        who is out at the moment; how long is {people} out; when is {people} next out;
         who all are going to be out; does {people} have the day off"""
     ),
     idiom=Idiom(

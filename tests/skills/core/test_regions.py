@@ -7,9 +7,9 @@ import pytest
 from skills.core.people.person import Person
 from skills.core.people.regions import gazetteer
 from skills.core.people.regions.codes import canonical
-from skills.core.people.regions.reading import vague_region_warnings
 from skills.core.policy.file import CompanySettings
 from skills.roster.places import read_precise_region
+from skills.roster.vague import vague_region_warnings
 from tests.skills.files.support import locate
 
 PLACES = {

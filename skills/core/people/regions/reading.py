@@ -1,10 +1,9 @@
 """Reading a region that someone wrote, and asking when it is not certain."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cache
 
 from planner.text import Text, listing, tr
-from skills.core.people.person import Person
 from skills.core.people.regions.codes import canonical, country_of, name_of, parts_of
 from skills.core.people.regions.days import have_same_days, is_vague
 from skills.core.people.regions.gazetteer import look_up
@@ -62,19 +61,3 @@ def _code_with_name(code: str) -> str:
 def why_vague(region: str) -> Text:
     parts = choices(precise_parts(region))
     return tr("public holidays differ within {region}, so choose from {parts}", region=region, parts=parts)
-
-
-def vague_region_warnings(persons: Iterable[Person]) -> list[Text]:
-    """For each region that is too vague, a sentence that names its people and the fix."""
-    names: dict[str, list[str]] = {}
-    for person in persons:
-        if is_vague(person.region):
-            names.setdefault(canonical(person.region) or person.region, []).append(person.name)
-    return [
-        tr(
-            "The region is too vague for {names}: {why}. Import them again with a region column or --region.",
-            names=listing(names[region], most=20),
-            why=why_vague(region),
-        )
-        for region in sorted(names)
-    ]

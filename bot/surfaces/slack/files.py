@@ -1,0 +1,60 @@
+"""Files to and from Slack. Both scopes that they need are optional."""
+
+import asyncio
+from collections.abc import Sequence
+
+import aiohttp
+from slack_sdk.errors import SlackRequestError
+from yarl import URL
+
+from bot.surfaces.inbound import SharedFile
+from bot.surfaces.slack.client import Api
+from bot.surfaces.surface import CannotFetch
+from planner.signals import Interrupted
+from planner.text import Language, Table, tr
+
+_SLACK_DOMAINS = (".slack.com", ".slack-gov.com")
+_DOWNLOAD_SECONDS = 60
+
+
+async def download(api: Api, file: SharedFile, most_bytes: int) -> bytes:
+    """Raises `CannotFetch`. The bot's token goes only to Slack."""
+    url = URL(file.url)
+    is_slacks = url.scheme == "https" and (url.host or "").endswith(_SLACK_DOMAINS)
+    if not url.absolute or not (is_slacks or url.origin() == URL(api.client.base_url).origin()):
+        raise CannotFetch(tr("That file is not stored in Slack. Download it, and send me the copy."))
+    assert api.client.session
+    headers = {"Authorization": f"Bearer {api.client.token}"}
+    timeout = aiohttp.ClientTimeout(_DOWNLOAD_SECONDS)
+    try:
+        async with api.client.session.get(url, headers=headers, allow_redirects=False, timeout=timeout) as response:
+            if response.status >= 500 or response.status == 429:
+                raise Interrupted(f"Slack's status {response.status}")
+            if response.status == 404:
+                raise CannotFetch(tr("Slack no longer has that file. Please send it again."))
+            if response.status != 200 or response.content_type == "text/html":  # its sign-in page
+                raise CannotFetch(tr("Slack won't let me read files. Ask your admin to add the scope files:read."))
+            return await _content(response, most_bytes)
+    except (aiohttp.ClientError, TimeoutError):
+        raise CannotFetch(tr("I could not fetch that file from Slack. Please send it again.")) from None
+
+
+async def _content(response: aiohttp.ClientResponse, most_bytes: int) -> bytes:
+    content = bytearray()
+    async for chunk in response.content.iter_any():
+        content += chunk
+        if len(content) > most_bytes:
+            raise CannotFetch(tr("That file is over the limit of {n} MB for chat. Split it.", n=most_bytes // 10**6))
+    return bytes(content)
+
+
+async def upload(api: Api, tables: Sequence[Table], language: Language, channel: str, thread: str | None) -> None:
+    """One workbook. Raises as `Api.call` does."""
+    from skills.files.sheets.writing import file_name, workbook_of  # openpyxl is slow to import
+
+    content = await asyncio.to_thread(workbook_of, tables, language)
+    name = file_name(tables[0], language)
+    try:
+        await api.call("files.upload.v2", wait=False, file=content, filename=name, channel=channel, thread_ts=thread)
+    except SlackRequestError:
+        raise Interrupted("Slack did not take the file") from None

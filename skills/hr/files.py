@@ -1,0 +1,116 @@
+"""Imports and exports from chat."""
+
+from collections.abc import Sequence
+from datetime import date
+from typing import Literal
+
+from planner import Refuse, Table, Text
+from planner.text import lines, tr
+from skills.core.arguments.types import When
+from skills.core.days import describe_days
+from skills.core.people.person import HR
+from skills.core.policy.policy import ANNUAL
+from skills.core.policy.reading import BadPolicyFile, read_policy_bytes
+from skills.core.workplace import Workplace
+from skills.files import (
+    BadFile,
+    Changes,
+    import_balances,
+    import_holidays,
+    import_leave,
+    import_people,
+    import_policy,
+    uploads,
+)
+from skills.files.exports import balances_table, leave_table
+from skills.files.kinds import SheetKind, kind_of
+from skills.files.sheets.sheet import sheet_in
+from skills.files.tables.date_cells import DateOrder
+from skills.files.tables.layout import ReadingOptions
+from skills.leave.periods import read_lookup_period
+
+POLICY_SUFFIXES = (".toml", ".json")
+_MOST_EXPORTED = 25_000
+
+
+async def import_file(
+    at: Workplace,
+    kind: SheetKind | None = None,
+    dates: DateOrder | None = None,
+    encoding: str = "utf-8",
+    column: Sequence[str] = (),
+    ignore: Sequence[str] = (),
+    sheet: str | None = None,
+    region: str | None = None,
+    timezone: str | None = None,
+    since: date | None = None,
+    overwrite: bool = False,
+    skip_unknown: bool = False,
+) -> Text:
+    """Import the roster, leave, balances, holidays or policy file that the user last sent here."""
+    upload = await uploads.latest(at.db, at.caller)
+    if not upload:
+        raise Refuse(tr("Send me the file first, in a direct message: CSV or xlsx, or TOML for a policy."))
+    columns = {name.strip(): header for name, _, header in (text.partition("=") for text in column)}
+    options = ReadingOptions(dates=dates, columns=columns, ignore=ignore, worksheet=sheet)
+    try:
+        if upload.name.lower().endswith(POLICY_SUFFIXES):
+            changes = await import_policy(at, read_policy_bytes(upload.content, upload.name))
+        else:
+            cells = sheet_in(upload.name, upload.content, encoding)
+            match kind or kind_of(cells, options):
+                case "people":
+                    changes = await import_people(
+                        at, cells, region=region, timezone=timezone, since=since, overwrite=overwrite, **options
+                    )
+                case "leave":
+                    changes = await import_leave(at, cells, skip_unknown=skip_unknown, **options)
+                case "balances":
+                    changes = await import_balances(at, cells, on=since, skip_unknown=skip_unknown, **options)
+                case "holidays":
+                    changes = await import_holidays(at, cells, region=region, **options)
+    except BadPolicyFile as error:
+        raise Refuse(_for_hr(str(error))) from None
+    except BadFile as error:
+        how = tr("Send the file again once it is mended, or reply with any option that is named above.")
+        raise Refuse(_for_hr(tr("I can't import {file}.", file=upload.name), error.text(), how)) from None
+    return await _finished(at, upload, changes)
+
+
+async def _finished(at: Workplace, upload: uploads.Upload, changes: Changes) -> Text:
+    """The time tells one file from the next of its name, so that a card cannot confirm a file that it did not show."""
+    if changes.empty:
+        raise Refuse(_for_hr(tr("{file} has nothing to change.", file=upload.name), changes.text()))
+    await uploads.discard(at.db, at.caller)
+    time = f"{at.caller.local(upload.sent):%H:%M:%S}"
+    return _for_hr(tr("Import {file}, sent at {time}.", file=upload.name, time=time), changes.text())
+
+
+def _for_hr(*said: str) -> Text:
+    return Text.private(lines(said).opened, [HR], tr("(private)"))
+
+
+async def export(
+    at: Workplace, what: Literal["leave", "balances"] = "leave", when: When | None = None, type: str = ANNUAL
+) -> Text:
+    """Send the user payroll's spreadsheet: all leave of every status in a period, or all balances of a `type`."""
+    period = read_lookup_period(at, when) if when else None
+    try:
+        if what == "balances":
+            day = period.end if period else at.today
+            name = tr("Balances on {day}", day=describe_days(at, day))
+            header, rows = await balances_table(at, on=day, type=type)
+        elif period:
+            name = tr("Leave, {dates}", dates=describe_days(at, period.start, period.end))
+            header, rows = await leave_table(at, period.start, period.end)
+        else:
+            name = tr("Leave in this leave year")
+            header, rows = await leave_table(at, year=at.years(at.caller).year_of(at.today))
+    except BadFile as error:
+        raise Refuse(error.text()) from None
+    listed = list(rows)
+    if not listed:
+        return tr("{name}: there is nothing to export.", name=name)
+    if len(listed) > _MOST_EXPORTED:
+        raise Refuse(tr("That is over {n} rows. Ask for a shorter period.", n=_MOST_EXPORTED))
+    return _for_hr(name, Table(header, listed, "file", name))
