@@ -30,7 +30,7 @@ from planner.search import DEFAULT_MODEL, Embedder, LocalEmbedder, Memory, OpenA
 from skills import Person
 from skills.builtin import built_in
 from skills.core.storage.database import Database
-from skills.handbook import Handbook, handbook_skill
+from skills.handbook import ANSWER, Handbook, handbook_skill
 from skills.leave.calendars.invitations import Inviter
 from skills.mcp import Servers
 
@@ -133,11 +133,14 @@ class App:
         hooks = Hooks([self.telemetry.hooks, *self._extensions.hooks])
         # The phrasebook reads every message, so it never uses a provider's embeddings.
         local = self._memory(LocalEmbedder()) if self.settings.embeddings == "openai" else None
+        options = self.settings.planner
+        if self.settings.handbook:  # Search cannot know what the handbook covers.
+            options = options.but(included_functions=(*options.included_functions, ANSWER))
         try:
             return Planner(
                 [*skills, *self.servers.skills],
                 self.model,
-                self.settings.planner,
+                options,
                 hooks,
                 self.memory,
                 local,

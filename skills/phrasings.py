@@ -16,6 +16,7 @@ class Phrased(TypedDict, total=False):
 
     examples: Sequence[str | Phrasing]
     idiom: Idiom
+    cues: str
 
 
 def phrases(text: str) -> list[str]:

@@ -68,7 +68,7 @@ class FileDrop:
             for file in message.files:
                 upload = uploads.Upload(file.name, await chat.fetch(file, uploads.MAX_BYTES), request.asked)
                 await uploads.keep(self.database.session(), request.caller, upload)
-            options = _options_in(message.text)
+            options = await uploads.add_options(self.database.session(), request.caller, _options_in(message.text))
         except CannotFetch as error:
             await self.desk.tell(request, error.args[0])
         except (_BadOption, ValueError) as error:

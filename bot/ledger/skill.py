@@ -65,9 +65,7 @@ async def spend(at: Workplace, when: When | None = None, by: Group = "team") -> 
 
 
 def ledger_skill() -> Skill:
-    examples = phrasings(
-        "model spend {when}; model spend by {by} {when}; how much has the bot cost {when}; token usage"
-    )
+    examples = phrasings("model spend; model spend by {by} {when}; how much has the bot cost; token usage")
     skill = Skill("deskhand")
     skill.query(spend, roles=["admin"], examples=examples)
     return skill

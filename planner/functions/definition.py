@@ -28,6 +28,7 @@ class Traits(TypedDict, total=False):
     public: bool
     roles: Collection[str] | None
     timeout: float | None
+    cues: str
 
 
 @dataclass(eq=False)
@@ -59,6 +60,8 @@ class Function:
     roles: Collection[str] | None = None
     """The caller needs one of these."""
     timeout: float | None = None
+    cues: str = ""
+    """Words, between spaces. A goal that has one is offered the function, whatever the search finds."""
 
     def __post_init__(self) -> None:
         if self.transactional and not inspect.iscoroutinefunction(self.body):

@@ -15,7 +15,7 @@ from planner.language.syntax import STATEMENTS, dotted
 from planner.language.unread import Unread, bare, holding, origins_of
 from planner.options import Options
 from planner.signals import Ask, Mistake, Refuse, Stop
-from planner.text import tr
+from planner.text import MODEL, tr
 from planner.values import (
     MAX_SIZE,
     PUBLIC,
@@ -310,6 +310,7 @@ def _statement(name: str, values: Sequence[Any], secrets: Restrictions) -> Any:
     if UNKNOWN in values:
         raise Halt(Undecided())
     if name == "replan":
-        raise Halt(Replan([restricted(bare(value), secrets) for value in values], origins_of(values)))
+        from_the_model = frozenset(readers for readers in secrets if MODEL not in readers)
+        raise Halt(Replan([restricted(bare(value), from_the_model) for value in values], origins_of(values)))
     words = word(bare(values[0]))
     raise Halt(CutShort(Ask(words) if name == "ask" else Refuse(words)))

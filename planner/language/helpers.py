@@ -53,6 +53,29 @@ def _round(value: Any, digits: Any = 0) -> Any:
     return restricted(rounded if places > 0 else int(rounded), restrictions_on([value, digits]))
 
 
+def _on_number(change: Callable[[float], float]) -> Callable[[Any], Any]:
+    return lambda value: restricted(change(as_number(value)), restrictions_on([value]))
+
+
+def _list(value: Any) -> Any:
+    inner = data(value)
+    return restricted(list(inner) if isinstance(inner, dict) else as_list(value), restrictions_on([value]))
+
+
+def _set(value: Any) -> Any:
+    """A list with each item once, in their order."""
+    distinct = {repr(comparable(item)): item for item in as_list(value)}
+    return restricted(list(distinct.values()), restrictions_within([value]))
+
+
+def _dict(value: Any) -> Any:
+    pairs = [as_list(pair) for pair in as_list(value)]
+    if any(len(pair) != 2 for pair in pairs):
+        raise TypeError(tr("pairs of a key and a value were expected"))
+    fields = {in_english(word(key)): item for key, item in pairs}
+    return restricted(fields, restrictions_on([value]) | restrictions_within([key for key, _ in pairs]))
+
+
 def _sorted(value: Any, key: Sequence[Any] | None = None, reverse: Any = False) -> Any:
     """Here and below, `key` has the key of each item."""
     items = as_list(value)
@@ -125,6 +148,11 @@ HELPERS = {
     "any": Helper(_any, "any(items)"),
     "all": Helper(_all, "all(items)"),
     "round": Helper(_round, "round(number, digits)", (1, 2)),
+    "int": Helper(_on_number(int), "int(number)"),
+    "abs": Helper(_on_number(abs), "abs(number)"),
+    "list": Helper(_list, "list(items)"),
+    "set": Helper(_set, "set(items)"),
+    "dict": Helper(_dict, "dict(pairs)"),
     "sorted": Helper(_sorted, "sorted(items, key=lambda item: ..., reverse=True)", (1,), ("key", "reverse")),
     "min": Helper(_extreme(min), "min(items, key=lambda item: ..., default=None)", _SEVERAL, ("key", "default")),
     "max": Helper(_extreme(max), "max(items, key=lambda item: ..., default=None)", _SEVERAL, ("key", "default")),

@@ -42,6 +42,7 @@ _ALLOWED = {
     *(ast.Constant, ast.List, ast.Tuple, ast.Dict, ast.JoinedStr, ast.FormattedValue),
     *(ast.BinOp, ast.BoolOp, ast.And, ast.Or, ast.UnaryOp, ast.Not, ast.USub),
     *(ast.For, ast.ListComp, ast.GeneratorExp, ast.comprehension, ast.Slice, ast.Lambda, ast.arguments, ast.arg),
+    *(ast.DictComp, ast.SetComp, ast.Set),
     *ARITHMETIC,
     *COMPARISONS,
 }
@@ -62,7 +63,26 @@ def parse(source: str, print_is_say: bool = True) -> ast.Module:
             raise Rejected(f"Line {line}: {problem}.")
         children = list(ast.iter_child_nodes(node))
         stack += [(child, depth + 1, line) for child in reversed(children)]
-    return tree
+    _AsHelperCalls().visit(tree)
+    return ast.fix_missing_locations(tree)
+
+
+class _AsHelperCalls(ast.NodeTransformer):
+    """Sets and dict comprehensions become `set` and `dict` of a list, so that nothing else has to know them."""
+
+    def visit_DictComp(self, node: ast.DictComp) -> ast.AST:
+        pair = ast.List([node.key, node.value], ast.Load())
+        return self._call("dict", ast.ListComp(pair, node.generators), node)
+
+    def visit_SetComp(self, node: ast.SetComp) -> ast.AST:
+        return self._call("set", ast.ListComp(node.elt, node.generators), node)
+
+    def visit_Set(self, node: ast.Set) -> ast.AST:
+        return self._call("set", ast.List(node.elts, ast.Load()), node)
+
+    def _call(self, helper: str, items: ast.expr, written: ast.expr) -> ast.AST:
+        self.generic_visit(items)
+        return ast.copy_location(ast.Call(ast.Name(helper, ast.Load()), [items], []), written)
 
 
 def _read_print_as_say(node: ast.AST) -> None:

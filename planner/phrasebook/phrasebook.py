@@ -63,7 +63,7 @@ class Phrasebook:
             calls = await self._read_as_follow_up(goal, words, history, context, barred)
         if not calls:
             calls = await self._read_reordered(goal, context, barred)
-        if not calls:
+        if not calls and not context.meter.model:
             calls = await reader.by_meaning(self.memory)
         if not calls:
             raise NotUnderstood(_not_understood(reader.unplaced()))

@@ -108,8 +108,8 @@ class ClauseReader:
 
     def _read_query(self, start: int, end: int) -> ClauseCall | None:
         candidates = self._query_candidates(start, end)
-        if start > 0 or end < len(self._words):
-            # Beside another clause, an unknown word may be a condition.
+        if start > 0 or end < len(self._words) or self._message.context.meter.model:
+            # Beside another clause, an unknown word may be a condition. A model can read it in any case.
             candidates = [candidate for candidate in candidates if not candidate.unknown_words]
         best = queries.best_by_keywords(candidates)
         return _call_of(best.sense, best.filled, fragment=not best.certain) if best else None

@@ -10,7 +10,7 @@ from planner.functions.skill import Skill
 from planner.options import Options
 from planner.planning.lookups import Lookups, declared_lookups
 from planner.planning.manual import entry
-from planner.search import FunctionIndex, Memory, SearchEntry, SearchMatch
+from planner.search import FunctionIndex, Memory, SearchEntry, SearchMatch, terms
 
 # The manual's budgets, in characters, of which a token has about four.
 _FOR_BEST_MATCHES = 800
@@ -36,6 +36,7 @@ class Relevance:
         self._index = FunctionIndex(memory)
         self._version = -1
         self._lookups = Lookups({})
+        self._by_cue: dict[str, list[str]] = {}
         self._sizes: dict[tuple[Function, bool], int] = {}
 
     async def refresh(self) -> None:
@@ -44,6 +45,7 @@ class Relevance:
         if self._version != version:
             await self._index.update([_searchable(function) for function in self.catalog.functions.values()])
             self._lookups = Lookups(self.catalog.functions)
+            self._by_cue = _by_cue(self.catalog.functions.values())
             self._sizes = {}
             self._version = version
 
@@ -58,7 +60,7 @@ class Relevance:
     async def offer(
         self, goal: str, options: Options, barred: Collection[str], previous: Iterable[str] = ()
     ) -> list[Offer]:
-        """The best matches, then the included functions, the previous plan's, and the look-ups that they all need.
+        """The best matches, then the included functions, the previous plan's, the cued, and all their look-ups.
 
         Unless the options set their number, the best are described in full, and more follow in brief.
         """
@@ -75,6 +77,8 @@ class Relevance:
 
         add(options.included_functions, "always included")
         add(previous, "in the previous plan")
+        if most is None:
+            add((name for term in terms(goal) for name in self._by_cue.get(term, ())), "has a cue in the goal")
         for offer in list(offers.values()):
             why = f"makes arguments for {offer.function.name}"
             add(declared_lookups(offer.function), why)
@@ -120,6 +124,14 @@ class Relevance:
         if (function, brief) not in self._sizes:
             self._sizes[function, brief] = len(entry(function, brief, records={}))
         return self._sizes[function, brief]
+
+
+def _by_cue(functions: Iterable[Function]) -> dict[str, list[str]]:
+    names: dict[str, list[str]] = {}
+    for function in functions:
+        for term in terms(function.cues):
+            names.setdefault(term, []).append(function.name)
+    return names
 
 
 def _count_within(sizes: Iterable[int], budget: int) -> int:

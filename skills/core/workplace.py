@@ -71,9 +71,10 @@ class Workplace(Context):
     def describe(self) -> str:
         day = self.caller.day_at(self.asked)
         team = f", in {self.caller.team}" if self.caller.team else ""
+        roles = "" if self.caller.role == "employee" else f", with the role {self.caller.role}"
         types = ", ".join(self.policies.types)
         hours = _ABOUT_HOURS if self.policies.counts_hours else ""
-        return f"Today is {day:%A %Y-%m-%d}. The user is {self.caller}{team}. Leave types: {types}.{hours}"
+        return f"Today is {day:%A %Y-%m-%d}. The user is {self.caller}{team}{roles}. Leave types: {types}.{hours}"
 
     def emit(self, event: Event) -> None:
         """Store the event, and send the notices that follow from it, if and when the transaction commits."""

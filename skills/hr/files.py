@@ -58,7 +58,8 @@ async def import_file(
             changes = await import_policy(at, read_policy_bytes(upload.content, upload.name))
         else:
             cells = sheet_in(upload.name, upload.content, encoding)
-            match kind or kind_of(cells, options):
+            kind = kind or kind_of(cells, options)
+            match kind:
                 case "people":
                     changes = await import_people(
                         at, cells, region=region, timezone=timezone, since=since, overwrite=overwrite, **options
@@ -73,7 +74,12 @@ async def import_file(
         raise Refuse(_for_hr(str(error))) from None
     except BadFile as error:
         how = tr("Send the file again once it is mended, or reply with any option that is named above.")
-        raise Refuse(_for_hr(tr("I can't import {file}.", file=upload.name), error.text(), how)) from None
+        refusal = tr("I can't import {file}.", file=upload.name)
+        if kind:
+            refusal = tr(
+                "I can't import {file} as {kind}. If it is something else, use --as.", file=upload.name, kind=kind
+            )
+        raise Refuse(_for_hr(refusal, error.text(), how)) from None
     return await _finished(at, upload, changes)
 
 

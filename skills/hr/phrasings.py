@@ -13,9 +13,6 @@ from skills.phrasings import Phrased, phrasings
 
 _LAST_WORD = re.compile(r"(?<=to )[\"“]?([\w-]+)[\"”]?(?=\W*$)")
 _ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
-_NAME_BEFORE_ADDRESS = re.compile(
-    r"\b(?:joiner|starter|hire|employee|[Aa]dd) ((?:[A-ZÀ-Þ][\w'’-]* ){1,3}[A-ZÀ-Þ][\w'’-]*),? \S+@"
-)
 
 
 async def _find_region(message: str, at: Workplace) -> Sequence[Found]:
@@ -31,12 +28,6 @@ async def _find_policy(message: str, at: Workplace) -> Sequence[Found]:
 
 async def _find_address(message: str, at: Workplace) -> Sequence[Found]:
     return [Found(*found.span(), literal(found[0])) for found in _ADDRESS.finditer(message)]
-
-
-async def _find_new_name(message: str, at: Workplace) -> Sequence[Found]:
-    """The words with capitals just before an address."""
-    found = _NAME_BEFORE_ADDRESS.search(message)
-    return [Found(*found.span(1), literal(found[1]))] if found else []
 
 
 AUDIT = Phrased(
@@ -110,13 +101,7 @@ SHUTDOWN = Phrased(
 )
 
 ADD_PERSON = Phrased(
-    examples=phrasings(
-        """add {name}, {email}, starting {start}; add a new starter {name}, {email}, starts {start} in {team};
-        add our new joiner {name}, {email}, starts {start} in {team} under {manager};
-        add {name}, {email}, starting {start} in {team}, reporting to {manager}""",
-        finders={"name": _find_new_name, "email": _find_address, "team": names.find_team, "manager": names.find_one},
-    ),
-    idiom=Idiom({"starter": "hire joiner employee", "joiner": "hire starter employee", "starts": "starting"}),
+    examples=phrasings("add a new starter; add a new joiner to the roster; add a new hire; add an employee"),
 )
 
 SET_DETAILS = Phrased(
@@ -133,7 +118,7 @@ IMPORT_FILE = Phrased(examples=phrasings("import the file; import a roster; impo
 EXPORT = Phrased(
     examples=[
         *phrasings(
-            """export leave {when}; export all leave {when}; payroll export {when}; leave spreadsheet {when};
+            """export leave; export all leave {when}; payroll export; leave spreadsheet;
             send me a spreadsheet of all leave taken {when}; send me a spreadsheet of leave {when}"""
         ),
         *phrasings("export balances; export all balances; send me a spreadsheet of all balances", {"what": "balances"}),

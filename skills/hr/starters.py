@@ -71,7 +71,7 @@ async def set_details(
     employee_number: str | None = None,
     timezone: str | None = None,
 ) -> Text:
-    """Change someone's name, employee number or time zone. Only an admin can change an email address or a role."""
+    """Change someone's name, employee number or time zone. An email address or a role needs the admin role."""
     details = await _identity(at, person, name, email, employee_number)
     if role:
         details["role"] = role

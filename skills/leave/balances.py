@@ -94,7 +94,7 @@ def _balance(sight: Sight, standing: _Standing, type: str, in_full: bool) -> Bal
             taken=measure.describe(taken),
             pending=measure.amount(pending),
         )
-    readers = sight.readers(person)
+    readers = sight.readers(person) | ({MODEL} if name == ANNUAL else set())
     figures = Text.private(overview, readers, tr("the balance is private."))
     sees_all = approvers.sees(person)
     if name and in_full and sees_all:
@@ -108,7 +108,7 @@ def _balance(sight: Sight, standing: _Standing, type: str, in_full: bool) -> Bal
         sick=measure.amount(standing.account.sick_days(standing.year)) if sees_all else None,
         unit=measure.unit,
         days_left=None if left is None else IN_DAYS.amount(left),
-        figures_for=[*readers, MODEL] if name == ANNUAL else readers,
+        figures_for=readers,
         sickness_for=approvers.readers(person),
         shows_unit=approvers.at.policies.counts_hours,
         text=Text(person.name, ": ", figures),
@@ -219,6 +219,7 @@ def _other_balances(standing: _Standing) -> list[Text]:
     others = [
         tr("{days} of {type} leave", days=measure.describe(standing.statement(name).left), type=name)
         for name in standing.policy.balances[1:]
+        if standing.statement(name).left or not standing.policy.kind(name).earned
     ]
     if others:
         remarks.append(tr("Also left: {balances}.", balances=listing(others)))

@@ -12,7 +12,8 @@ LONGEST = timedelta(800)
 
 
 def read_lookup_period(at: Workplace, when: str) -> Period:
-    period = read_period(at, when, "nearest")
+    """Whoever asks about one day or another wants to know about both."""
+    period = read_period(at, when.replace(" or ", " and "), "nearest")
     if period.end - period.start > LONGEST or not 1970 < period.start.year < 2200:
         raise Refuse(tr("Please ask about two years or less at a time."))
     return period

@@ -5,7 +5,7 @@ from datetime import date
 from decimal import Decimal
 
 from planner import Ask, Text
-from planner.text import lines, listing, tr
+from planner.text import MODEL, lines, listing, tr
 from skills.core.arguments.types import ME
 from skills.core.days import describe_days
 from skills.core.people.person import HR, Person
@@ -38,7 +38,7 @@ async def policy(at: Workplace, person: Person = ME, place: str | None = None) -
     if approvers.sees(person, only_annual=True):
         years = at.years(person)
         days = found.measure.describe(rate_on(years, at.today, years.year_of(at.today)).days)
-        readers = approvers.readers(person, only_annual=True)
+        readers = {*approvers.readers(person, only_annual=True), MODEL}
         said.insert(0, tr("Allowance: {days} a year.", days=Text.private(days, readers, tr("(private)"))))
     if found.name == DEFAULT:
         return _listed(tr("Leave rules for {person}:", person=person), said)

@@ -68,6 +68,8 @@ async def calendar(at: Workplace, when: When | None = None, people: Who | None =
 
 async def common_days(people: Who, when: When, at: Workplace) -> list[Day]:
     """The days on which all these people work, with nobody away: for an offsite, a meeting or a workshop."""
+    if at.caller not in people and any(person.manager_id == at.caller.id for person in people):
+        people = [at.caller, *people]  # A manager who gathers their team comes too.
     days = _read_days(at, when, people)
     days = [day for day in days if day >= at.today] or days
     employed = [person for person in people if person.is_employed_between(days[0], days[-1])]

@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import Annotated, Literal, NamedTuple
 
 from dateutil.relativedelta import relativedelta
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 from planner import PRIVATE, Result, Results, Text, as_table
 from planner.text import MODEL, Cell, lines, tr, tr_plural
@@ -26,7 +26,6 @@ from skills.leave.sight import Sight
 from skills.leave.wording import day_count
 
 Grouping = Literal["person", "team", "type", "month"]
-Groupings = Annotated[list[Grouping], BeforeValidator(lambda given: [given] if isinstance(given, str) else given)]
 
 
 class _Group(NamedTuple):
@@ -59,7 +58,7 @@ class Total(Result):
 
 async def report(
     at: Workplace,
-    by: Groupings | None = None,
+    by: list[Grouping] | None = None,
     when: When | None = None,
     type: Annotated[str | None, PRIVATE] = None,
     people: Who | None = None,

@@ -27,7 +27,7 @@ def chat_skill(limit: RecipientLimit) -> Skill:
 
     skill = Skill("chat")
     skill.action(send, transactional=True, **phrasings.CHAT_SEND)
-    skill.query(spreadsheet)
+    skill.query(spreadsheet, cues="spreadsheet excel csv xlsx sheet export")
     skill.example("tell Omar that the build is green", 'chat.send(to="Omar", text="The build is green.")')
     skill.example(
         "my team's balances in excel please", 'chat.spreadsheet(leave.balances(people.team()), title="Team balances")'

@@ -13,6 +13,7 @@ _ABOUT_IT = phrases(
 )
 
 EMAIL_SEND = Phrased(
+    cues="email mail",
     examples=[
         *phrasings(
             """email {to}; notify {to}; notify {to} by email; let {to} know; let {to} know by email;
@@ -53,6 +54,7 @@ EMAIL_SEND = Phrased(
 )
 
 CHAT_SEND = Phrased(
+    cues="message ping dm slack nudge remind notify",
     examples=[
         *phrasings("message {to}; send {to} a message; message {to} on slack", {"text": Previous.RESULT}),
         *phrasings(

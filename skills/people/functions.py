@@ -1,10 +1,10 @@
 """Look-ups of people."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Mapping
 
 from planner import Refuse, Result, Results, Table
-from planner.text import Cell, tr
+from planner.text import Cell, listing, tr
 from skills.core.arguments import lookup
 from skills.core.arguments.types import ME, Who
 from skills.core.people.person import Person
@@ -17,12 +17,14 @@ _MOST_NAMED = 12
 class Team(Result):
     name: str
     headcount: int
+    heads: list[Person]
+    """Its members who report to nobody in it."""
 
     def wording(self) -> str:
         return self.name
 
     def cells(self) -> Mapping[str, Cell]:
-        return {tr("Team"): self.name, tr("People"): self.headcount}
+        return {tr("Team"): self.name, tr("People"): self.headcount, tr("Head"): listing(map(str, self.heads), most=3)}
 
 
 async def me(at: Workplace) -> Person:
@@ -61,9 +63,17 @@ async def everyone(at: Workplace) -> list[Person]:
 
 
 async def teams(at: Workplace) -> list[Team]:
-    """Every department, with its headcount."""
-    sizes = Counter(person.team for person in await at.roster.where() if person.team)
-    return [Team(name=name, headcount=size) for name, size in sorted(sizes.items())]
+    """Every department, with who heads it and how many work in it today."""
+    members = defaultdict(list)
+    for person in await at.roster.where():
+        if person.team and person.is_employed_on(at.today):
+            members[person.team].append(person)
+    found = []
+    for name, persons in sorted(members.items()):
+        ids = {person.id for person in persons}
+        heads = [person for person in persons if person.manager_id not in ids]
+        found.append(Team(name=name, headcount=len(persons), heads=heads))
+    return found
 
 
 async def hr_manager(at: Workplace) -> Person:

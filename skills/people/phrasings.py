@@ -29,6 +29,7 @@ FIND = Phrased(
 )
 
 REPORTS = Phrased(
+    cues="reports org",
     examples=[
         *phrasings("who reports to {of}; {of}'s direct reports; who does {of} manage", finders={"of": names.find_one}),
         *phrasings("everyone below me; everyone in my reporting line; my whole org", {"all_levels": True}),
@@ -40,6 +41,7 @@ EVERYONE = Phrased(examples=phrasings("list everyone; list all staff; all employ
 TEAMS = Phrased(examples=phrasings("list the teams; which departments are there; headcount by team"))
 
 DETAILS = Phrased(
+    cues="started joined starter joiner region based country service",
     examples=phrasings(
         """my details; {people}'s details; which days does {people} work; where is {people} based;
         when does {people} start; when did {people} join"""

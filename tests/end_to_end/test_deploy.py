@@ -18,7 +18,7 @@ from tests.support.company import MAIN_PLAN, Live, user
 SOCKET = json.loads((ROOT / "deploy/slack-socket.json").read_text())
 HTTP = json.loads((ROOT / "deploy/slack-http.json").read_text())
 GRANTED = SOCKET["oauth_config"]["scopes"]["bot"]
-OPTIONAL = "for morning posts"
+OPTIONAL = "for morning posts or files"
 NEEDS = {
     "auth.test": None,
     "apps.connections.open": None,
@@ -31,6 +31,7 @@ NEEDS = {
     "conversations.history": "im:history",
     "conversations.replies": "im:history",
     "conversations.info": OPTIONAL,
+    "files.upload.v2": OPTIONAL,
     "users.info": "users:read",
     "users.list": "users:read",
     "users.lookupByEmail": "users:read.email",

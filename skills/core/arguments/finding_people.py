@@ -96,21 +96,23 @@ async def find_name(message: str, at: Workplace) -> Sequence[Found]:
     """The name in "who is Ines", as text."""
     if not message.lower().startswith("who"):
         return []
-    return await find_one(message, at)
-
-
-async def find_one(message: str, at: Workplace) -> Sequence[Found]:
-    """One person, by name."""
     return [name for name in await find(message, at) if _is_single_name(name)]
 
 
+async def find_one(message: str, at: Workplace) -> Sequence[Found]:
+    """One person, by name or by role."""
+    return [found for found in await find(message, at) if not _is_group(found)]
+
+
 async def find_several(message: str, at: Workplace) -> Sequence[Found]:
-    """A team, a list of names, or everyone: for HR and the head of the company all staff, and else their team."""
-    named = await find(message, at)
+    """A team or a list of names. Failing those, "everyone": for HR and the company's head all staff, else the team."""
+    groups = [found for found in await find(message, at) if _is_group(found)]
     source = "people.everyone()" if at.caller.is_hr or not at.caller.manager_id else "people.team()"
-    everyone = [match for match in _EVERYONE.finditer(message) if not _is_inside(match.start(), named)]
-    groups = [group for group in named if group.source.startswith(("people.team(", "["))]
-    return groups + [Found(*match.span(), source) for match in everyone]
+    return groups or [Found(*match.span(), source) for match in _EVERYONE.finditer(message)]
+
+
+def _is_group(found: Found) -> bool:
+    return found.source.startswith(("people.team(", "["))
 
 
 async def find_team(message: str, at: Workplace) -> Sequence[Found]:

@@ -8,6 +8,7 @@ from skills.phrasings import LEAVE, Phrased, phrases, phrasings
 _BOOKING = f"{LEAVE} holidays request booking application"
 
 CANCEL = Phrased(
+    cues="cancel",
     examples=phrasings(
         """cancel my leave; unbook {when}; cancel {when} off; cancel my days off;
         cancel my annual leave request in {when}; cancel my day off; cancel my time off {when};
@@ -63,6 +64,7 @@ _DECISIONS = """VERB {person}; VERB {person}'s pending leave request {when}; VER
 _OBJECTION = {"reason": reasons.find_objection}
 
 DECIDE = Phrased(
+    cues="approve reject decline",
     examples=[
         *phrasings(_DECISIONS.replace("VERB", "approve"), {"approve": True}, _OBJECTION),
         *phrasings(_DECISIONS.replace("VERB", "reject"), {"approve": False}, _OBJECTION),

@@ -1,12 +1,32 @@
 """How managers and HR ask about groups, and how anyone asks about the rules."""
 
-from planner import Idiom
-from skills.core.arguments import finding_people as names
-from skills.phrasings import LEAVE, Phrased, phrasings
+import re
+from collections.abc import Sequence
+from typing import Any
 
+from planner import Found, Idiom, Phrasing
+from skills.core.arguments import finding_dates
+from skills.core.arguments import finding_people as names
+from skills.core.workplace import Workplace
+from skills.phrasings import LEAVE, Phrased, phrases, phrasings
+
+_IN_THE_HANDBOOK = ("parental", "maternity", "paternity", "bereavement", "compassionate", "sick", "sabbatical")
 _SEVERAL = {"people": names.find_several}
 _ALL_DECIDED = """VERB all; VERB everything; VERB them all; VERB all pending requests; VERB all pending leave requests;
     VERB all requests; VERB everything that is waiting; VERB all requests from {people}; VERB all requests for {when}"""
+
+_A_DAY = re.compile(r"(?:a|one) (?:day|date) ", re.IGNORECASE)
+
+
+async def _find_dates_to_search(message: str, at: Workplace) -> Sequence[Found]:
+    """In "a day next month", the dates are "next month"."""
+    return await finding_dates.find(_A_DAY.sub(lambda found: " " * len(found[0]), message), at)
+
+
+def _reports(text: str, **arguments: Any) -> list[Phrasing]:
+    """With dates or without."""
+    return phrasings(f"{text}; {phrases(text)[0]} {{when}}", arguments)
+
 
 DECIDE_ALL = Phrased(
     examples=[
@@ -17,15 +37,18 @@ DECIDE_ALL = Phrased(
 )
 
 BALANCES = Phrased(
+    cues="balances remaining left untaken unused",
     examples=phrasings(
         """{people}'s balances; {people} balances; leave balances for {people}; balances of {people};
-        how many days does {people} have left; how much leave does {people} have left; untaken leave for {people}""",
+        how many days does {people} have left; how much leave does {people} have left; untaken leave for {people};
+        everyone's balance in {people}; how much leave has everyone in {people} got left""",
         finders=_SEVERAL,
     ),
     idiom=Idiom({"leave": LEAVE, "balances": "balance", "left": "remaining", "untaken": "unused"}, result="balances"),
 )
 
 WAITING = Phrased(
+    cues="waiting outstanding unapproved",
     examples=phrasings(
         """all waiting requests; all pending requests in the company; how long have requests been waiting;
         the oldest pending requests; which managers are sitting on requests; overdue approvals"""
@@ -34,9 +57,10 @@ WAITING = Phrased(
 )
 
 CALENDAR = Phrased(
+    cues="calendar coverage",
     examples=phrasings(
-        """team calendar; team calendar {when}; what does the team calendar look like {when}; leave calendar {when};
-        calendar for {people} {when}; {people}'s calendar {when}; {people} calendar {when}; team coverage {when}"""
+        """team calendar; what does the team calendar look like {when}; leave calendar; calendar for {people};
+        {people}'s calendar; team coverage; how many of {people} are at work each day {when}"""
     ),
     idiom=Idiom({"leave": f"{LEAVE} absence", "coverage": "cover staffing"}, never=["link", "feed"], result="calendar"),
 )
@@ -46,28 +70,28 @@ COMMON_DAYS = Phrased(
         """find a day {when} when {people} is in; find a day {when} when {people} is in, for an offsite;
         which days {when} is {people} all in; common working days for {people} {when};
         when is {people} all at work {when}; a date {when} that works for {people}""",
-        finders=_SEVERAL,
+        finders=_SEVERAL | {"when": _find_dates_to_search},
     ),
     idiom=Idiom({"day": "date days", "offsite": "meeting workshop lunch"}, result="days"),
 )
 
 REPORT = Phrased(
+    cues="total sickness breakdown ytd average",
     examples=[
-        *phrasings("leave report {when}; leave taken by person {when}; who has taken the most leave {when}"),
-        *phrasings("days taken by team {when}; leave by team {when}", {"by": ["team"]}),
-        *phrasings("days taken by type {when}; leave by type {when}", {"by": ["type"]}),
-        *phrasings("days taken by month {when}; leave by month {when}", {"by": ["month"]}),
-        *phrasings("leave by team and type {when}", {"by": ["team", "type"]}),
-        *phrasings("leave by team and month {when}", {"by": ["team", "month"]}),
-        *phrasings(
-            "sickness totals {when}; sickness report {when}; who has had the most sick days {when}", {"type": "sick"}
-        ),
-        *phrasings("sickness by team {when}; sick days by team {when}", {"by": ["team"], "type": "sick"}),
+        *_reports("leave report; leave taken by person; who has taken the most leave"),
+        *_reports("days taken by team; leave by team", by=["team"]),
+        *_reports("days taken by type; leave by type", by=["type"]),
+        *_reports("days taken by month; leave by month", by=["month"]),
+        *_reports("leave by team and type", by=["team", "type"]),
+        *_reports("leave by team and month", by=["team", "month"]),
+        *_reports("sickness totals; sickness report; who has had the most sick days", type="sick"),
+        *_reports("sickness by team; sick days by team", by=["team"], type="sick"),
     ],
     idiom=Idiom({"by": "per", "team": "department", "leave": "absence absences"}, result="totals"),
 )
 
 EXPIRING = Phrased(
+    cues="lose expire forfeit",
     examples=phrasings(
         """who will lose days at year end; who is going to lose leave; whose leave will expire;
         who will lose days at the end of the year; who is at risk of losing leave; use it or lose it"""
@@ -76,11 +100,12 @@ EXPIRING = Phrased(
 )
 
 POLICY = Phrased(
+    cues="policy carry carryover roll rollover notice",
     examples=phrasings(
         """what is the leave policy; my leave policy; what are my leave rules; how many days can I carry over;
         how many days can I carry over to next year; can I carry over unused leave; does my leave roll over;
         when do carried days expire; how much notice do I need to give for leave; when does the leave year start;
         what types of leave are there; what is the carry over policy; what is {person}'s leave policy"""
     ),
-    idiom=Idiom({"leave": LEAVE, "over": "forward", "types": "kinds"}, result="rules"),
+    idiom=Idiom({"leave": LEAVE, "over": "forward", "types": "kinds"}, never=_IN_THE_HANDBOOK, result="rules"),
 )

@@ -34,7 +34,8 @@ BALANCE = Phrased(
         how many days have I been off work; the number of days I have been absent; how long have I been off this year;
         how many days off do I have coming; what leave have I used; have I used any leave; how much sick time is left;
         do I have leave time to use; is there any leave left; do I have enough leave; how many days off;
-        the number of days off; how many days off am I owed; a tally of my days off; a summary of my leave days used"""
+        the number of days off; how many days off am I owed; a tally of my days off; a summary of my leave days used""",
+        finders={"person": names.find_one},
     ),
     idiom=Idiom(
         {
@@ -67,6 +68,7 @@ STATEMENT = Phrased(
 )
 
 BOOKINGS = Phrased(
+    cues="upcoming records",
     examples=phrasings(
         """my leave; my bookings; my requests; what leave do I have booked; what do I have booked {when};
         my upcoming time off; my leave schedule; which days off have I booked; status of my request;
@@ -119,6 +121,7 @@ PENDING = Phrased(
 )
 
 WHO_IS_OUT = Phrased(
+    cues="away absent",
     examples=phrasings(
         """who is out; who is out {when}; who in {people} is out {when}; who else is out of the office; is anyone out;
         anyone out {when}; any one out {when}; is everyone in {when}; who has time off {when};

@@ -46,6 +46,8 @@ _DETERMINERS = word_set("a an the my some")
 _AFTER_HEAD = word_set("in at to with of my the a our some reason reasons matter matters event stuff thing place")
 _ERRAND = re.compile(r"\b(personal|bank|some) work\b", re.IGNORECASE)
 _PURPOSE = re.compile(r"\bfor ([a-z' -]+)\.?$", re.IGNORECASE)
+_WEEKEND_WORK = re.compile(r"\bweekend(?= \w)", re.IGNORECASE)
+"""As in "the weekend release", where it is no date."""
 _NOT_IN_PURPOSE = (_TELLING | {"year"}) - word_set("work working hours late client customer conference")
 
 
@@ -142,7 +144,8 @@ find_objection = _remark_finder(
 async def find_purpose(message: str, at: Workplace) -> Sequence[Found]:
     """Quoted text, or the words after a closing "for", if they hold no figure, date or condition."""
     match = _PURPOSE.search(message)
-    if not match or any(end > match.start() for _, end in date_stretches(message)) or await names.find(match[1], at):
+    dates = date_stretches(_WEEKEND_WORK.sub(lambda found: " " * len(found[0]), message))
+    if not match or any(end > match.start() for _, end in dates) or await names.find(match[1], at):
         return await quoted(message)
     if _NOT_IN_PURPOSE.isdisjoint(match[1].lower().split()):
         return [Found(match.start(), match.end(), literal(match[1]))]

@@ -60,7 +60,7 @@ async def test_everything_set_up(set_up, office, slack, model, mailbox, redis_ur
         return {"data": [{"index": 0, "embedding": [1.0, 0.0]}]} if "input" in body else "OK"
 
     model.default = answer
-    slack.scopes |= {"channels:read", "channels:history"}
+    slack.scopes |= {"channels:read", "channels:history", "files:read", "files:write"}
     set_up(OPENAI_BASE_URL=model.url, DESKHAND_MODEL="gpt-4.1-mini", DESKHAND_EMBEDDINGS="openai")
     set_up(DESKHAND_SMTP_URL=mailbox.url, DESKHAND_MAIL_FROM="bot@example.com", DESKHAND_REDIS_URL=redis_url)
     set_up(DESKHAND_MCP_SERVERS=json.dumps({"tools": MCP}), DESKHAND_MORNING_POSTS=posts(example.GENERAL, team="Sales"))
@@ -96,12 +96,14 @@ async def test_model_faults(set_up, model, status, remedy):
     assert "DESKHAND_PRICES" in (await findings("note"))["Model"]
 
 
-async def test_the_optional_history_scope_is_only_a_note(set_up, slack):
+async def test_the_optional_scopes_are_only_notes(set_up, slack):
     assert await findings("fail") == {}
     note = (await findings("note"))["Slack"]
     assert "channels:history" in note
     assert "does not withdraw its card" in note
     slack.scopes.add("channels:history")
+    assert "files:write" in (await findings("note"))["Slack"]
+    slack.scopes |= {"files:read", "files:write"}
     assert "Slack" not in await findings("note")
 
 

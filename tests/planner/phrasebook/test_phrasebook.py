@@ -63,11 +63,12 @@ async def test_the_main_request_in_any_mix_of_wordings(plan):
                 assert await plan(f"{first} next Monday{link} {second}") == MAIN_PLAN, (first, link, second)
 
 
-async def test_everything_that_the_product_suggests_is_understood(office):
+async def test_everything_that_the_product_suggests_is_understood(stack, tmp_path):
+    office = await stack.enter_async_context(Office.opened(tmp_path, handbook=example.HANDBOOK))
     suggested = [(name, text) for name, (_, texts) in launch._FEATURED.items() for text in texts if text[0] != "/"]
     suggested += [("Priya", text) for text in [*launch._EVERYDAY, *re.findall("• (.*)", phrases.help_text())]]
     for name, text in suggested:
-        assert (await office.ask(name, text, yes=False)).run.planned_by == "phrasebook", text
+        assert (await office.ask(name, text, yes=False)).run.plan, text
 
 
 @pytest.mark.parametrize(

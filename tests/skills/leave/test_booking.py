@@ -50,7 +50,7 @@ from tests.skills.leave.steps import SICK, book, play
         ("Priya", "leave.decide('Liam', True)", "refused", "No request from Liam"),
         ("Priya", "leave.decide('Arjun', True, request='x')", "refused", "no argument 'request'"),
         ("Tom", "leave.balance('Liam')", "refused", "only for them, their approver and HR"),
-        ("Margaret", "leave.balance('Liam')", "refused", "only for them, their approver and HR"),
+        ("Marcus", "leave.balance('Liam')", "refused", "only for them, their approver and HR"),
         ("Amara", "leave.balance()", "answered", "20 days left of 20"),
         ("Rohan", "leave.bookings()", "answered", "rejected"),
         ("Tom", "leave.bookings('Arjun')", "answered", "No leave is coming up"),
