@@ -40,7 +40,7 @@ class _Options(argparse.ArgumentParser):
             self.add_argument(name)
         for name in ("--column", "--ignore"):
             self.add_argument(name, action="append")
-        for name in ("--overwrite", "--skip-unknown"):
+        for name in ("--overwrite", "--skip-unknown", "--full"):
             self.add_argument(name, action="store_true")
 
     def error(self, message: str) -> NoReturn:

@@ -22,6 +22,7 @@ from skills.files import (
     import_policy,
     uploads,
 )
+from skills.files.changes import SHOWN
 from skills.files.exports import balances_table, leave_table
 from skills.files.kinds import SheetKind, kind_of
 from skills.files.sheets.sheet import sheet_in
@@ -46,11 +47,13 @@ async def import_file(
     since: date | None = None,
     overwrite: bool = False,
     skip_unknown: bool = False,
+    full: bool = False,
 ) -> Text:
     """Import the roster, leave, balances, holidays or policy file that the user last sent here."""
     upload = await uploads.latest(at.db, at.caller)
     if not upload:
         raise Refuse(tr("Send me the file first, in a direct message: CSV or xlsx, or TOML for a policy."))
+    most = None if full else SHOWN
     columns = {name.strip(): header for name, _, header in (text.partition("=") for text in column)}
     options = ReadingOptions(dates=dates, columns=columns, ignore=ignore, worksheet=sheet)
     try:
@@ -79,17 +82,17 @@ async def import_file(
             refusal = tr(
                 "I can't import {file} as {kind}. If it is something else, use --as.", file=upload.name, kind=kind
             )
-        raise Refuse(_for_hr(refusal, error.text(), how)) from None
-    return await _finished(at, upload, changes)
+        raise Refuse(_for_hr(refusal, error.text(most), how)) from None
+    return await _finished(at, upload, changes, most)
 
 
-async def _finished(at: Workplace, upload: uploads.Upload, changes: Changes) -> Text:
+async def _finished(at: Workplace, upload: uploads.Upload, changes: Changes, most: int | None) -> Text:
     """The time tells one file from the next of its name, so that a card cannot confirm a file that it did not show."""
     if changes.empty:
-        raise Refuse(_for_hr(tr("{file} has nothing to change.", file=upload.name), changes.text()))
+        raise Refuse(_for_hr(tr("{file} has nothing to change.", file=upload.name), changes.text(most)))
     await uploads.discard(at.db, at.caller)
     time = f"{at.caller.local(upload.sent):%H:%M:%S}"
-    return _for_hr(tr("Import {file}, sent at {time}.", file=upload.name, time=time), changes.text())
+    return _for_hr(tr("Import {file}, sent at {time}.", file=upload.name, time=time), changes.text(most))
 
 
 def _for_hr(*said: str) -> Text:

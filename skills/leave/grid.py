@@ -1,7 +1,7 @@
 """A team calendar: people by days, narrow enough for a phone, with a key and the same in words."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date, timedelta
 from itertools import groupby
 
@@ -85,12 +85,21 @@ def _in_words(at: Workplace, rows: Mapping[Person, Marks]) -> list[Text]:
         working_days = (day for day, mark in marks.items() if mark is not Mark.OFF)
         for mark, run in groupby(working_days, marks.__getitem__):
             days = list(run)
-            if mark not in _USUAL:
+            if mark not in (*_USUAL, Mark.HOLIDAY):
                 stretches.setdefault(mark, []).append(describe_days(at, days[0], days[-1]))
         if stretches:
             phrases = (Text(_meaning(mark), " ", listing(dates)) for mark, dates in stretches.items())
             said.append(Text(person.name, ": ", Text("; ").join(phrases)))
-    return said or [tr("Nobody is away.")]
+    return [*(said or [tr("Nobody is away.")]), *_holidays(at, rows)]
+
+
+def _holidays(at: Workplace, rows: Mapping[Person, Marks]) -> Iterator[Text]:
+    names = _short_names(list(rows))
+    for day in next(iter(rows.values())):
+        free = [names[person] for person, marks in rows.items() if marks[day] is Mark.HOLIDAY]
+        if free:
+            whom = tr("all") if len(free) == len(rows) else listing(free)
+            yield tr("{day} is a public holiday for {names}.", day=describe_days(at, day), names=whom)
 
 
 def _meaning(mark: Mark) -> Text:

@@ -108,12 +108,13 @@ class Balance(Result):
     def cells(self) -> Mapping[str, Cell]:
         cells: dict[str, Cell] = {
             tr("Person"): self.person.name,
-            tr("Team"): self.person.team,
             tr("Left"): self.left,
             tr("Taken"): self.taken,
             tr("Pending"): self.pending,
         }
-        return cells | {tr("Unit"): Measure(self.unit).name} if self.shows_unit else cells
+        if self.shows_unit:
+            cells[tr("Unit")] = Measure(self.unit).name
+        return cells | {tr("Team"): self.person.team}
 
     def readers(self, field: str) -> Collection[str] | None:
         if field in ("person", "unit"):

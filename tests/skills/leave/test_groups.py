@@ -25,7 +25,7 @@ async def mailed(office, mailbox, name, to, body):
 async def test_a_teams_balances_are_each_persons_own(office):
     rows = await table(office, "Priya", "leave.balances(people.team())")
     assert [row[0] for row in rows] == TEAM
-    for name, _, left, taken, pending in rows:
+    for name, left, taken, pending, _ in rows:
         own = await office.balance(name)
         assert (left, taken, pending) == (own.left, own.taken, own.pending)
 
@@ -33,7 +33,7 @@ async def test_a_teams_balances_are_each_persons_own(office):
 async def test_a_filtered_and_sorted_list_is_still_a_table(office):
     plan = "sorted([b for b in leave.balances(people.team()) if b.left < 22], key=lambda b: b.left)"
     rows = await table(office, "Priya", plan)
-    assert [(row[0], row[2]) for row in rows] == [
+    assert [row[:2] for row in rows] == [
         ("Zoë Müller", 20),
         ("José Álvarez", 20),
         ("Arjun Hegde", 20),
@@ -126,9 +126,7 @@ async def test_in_a_loop_each_person_can_be_told_of_themselves_and_nobody_of_ano
 
 
 async def test_a_table_is_emailed_only_to_those_who_may_read_every_row(office, mailbox):
-    assert "Liam O'Connor  Engineering    21" in await mailed(
-        office, mailbox, "Priya", "Helen", "leave.balances(people.team())"
-    )
+    assert "Liam O'Connor    21" in await mailed(office, mailbox, "Priya", "Helen", "leave.balances(people.team())")
     assert "21" not in await mailed(office, mailbox, "Priya", "Zoë", "leave.balances(people.team())")
 
 

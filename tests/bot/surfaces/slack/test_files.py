@@ -55,7 +55,7 @@ async def test_a_long_table_is_short_on_screen_and_the_rest_is_a_press_away(with
     await live.slack.click(user("Helen"), answer, "Get as a spreadsheet")
     _, sheet = await workbook_sent_to(live, "Helen")
     rows = list(sheet.values)
-    assert len(rows) == 146 and rows[5] == ("Liam O'Connor", "Engineering", 21, 4, 0)
+    assert len(rows) == 146 and rows[5] == ("Liam O'Connor", 21, 4, 0, "Engineering")
 
 
 async def test_another_person_cannot_fetch_a_table_by_its_button(with_files):
