@@ -4,14 +4,14 @@ from planner.context import Context
 from planner.execution.hooks import Call, Hooks
 from planner.functions.arguments import ARGUMENT_TYPES, AS_TABLE, HIDDEN, PRIVATE, ArgumentType, Found
 from planner.functions.definition import Function
-from planner.functions.phrasings import Idiom, Phrasing, Previous
+from planner.functions.phrasings import Idiom, Intent, Phrasing, Previous
 from planner.functions.skill import Skill
 from planner.models.chat import OpenAIModel
 from planner.models.completion import Completion, Model, PromptMessage, Tokens
 from planner.options import Options
 from planner.planner import Planner
 from planner.run import Run, Turn
-from planner.signals import Ask, Failure, Mistake, Refuse, Stop
+from planner.signals import Ask, Failure, Mistake, Option, Refuse, Stop
 from planner.text import Table, Text
 from planner.values import Page, Result, Results, as_table
 
@@ -30,9 +30,11 @@ __all__ = [
     "Function",
     "Hooks",
     "Idiom",
+    "Intent",
     "Mistake",
     "Model",
     "OpenAIModel",
+    "Option",
     "Options",
     "Page",
     "Phrasing",

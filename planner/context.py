@@ -30,6 +30,8 @@ class Context:
     """Tells callers apart, so that the field names that one has seen are not shown to another."""
     typed: Sequence[str] = ()
     """The messages that the person wrote in this conversation."""
+    undo: str = ""
+    """A transactional action may set this to the plan that takes it back, for "undo"."""
     queries: Queries
     """Set by the planner, for a function that calls a query."""
 

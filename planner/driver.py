@@ -12,9 +12,12 @@ from planner.execution.journal import JournalWriter
 from planner.execution.mode import Mode
 from planner.execution.pauses import Paused, Pauses, is_pause
 from planner.execution.rehearsing import Rehearsing
+from planner.execution.stopping import StoppedAt
 from planner.handover import Handover, setback_in
 from planner.language import CutShort, MustRead, Plan, Replan, bare
+from planner.planning.asking import question_at
 from planner.planning.rounds import Planning
+from planner.signals import Ask
 from planner.text import tr
 from planner.values import has_wording, unpack
 
@@ -64,6 +67,7 @@ class Driver:
         if setback:
             return await Handover(self.planning, execution).mend(setback)
         if isinstance(execution.ending, CutShort):
+            self._note_question(execution)
             raise execution.ending.stop
         if self._needs_confirming(execution):
             outcomes.offer_card(self._run, execution)
@@ -77,6 +81,16 @@ class Driver:
             return await self._review(Handover(self.planning, execution))
         await self._finish(execution)
         return None
+
+    def _note_question(self, execution: Execution) -> None:
+        """An answer runs the whole plan again, so it has to be one that has done nothing and relies on no other."""
+        run = self._run
+        ending = execution.ending
+        if not isinstance(ending, StoppedAt) or not isinstance(ending.stop, Ask):
+            return
+        if len(run.rounds) == 1 and not run.acted and not run.pressed and not run.exposure.read:
+            call = next(node for node, site in execution.plan.sites.items() if site is ending.site)
+            run.asking = question_at(execution.plan.source, call, ending.site.function, ending.stop)
 
     async def _learn_shapes(self, execution: Execution) -> None:
         for answer in execution.lookout.unread.values():

@@ -23,6 +23,7 @@ from planner.run import Exposure, Run, Turn
 from planner.search import LocalEmbedder, Memory
 from planner.shapes import ShapeMemory, ShapesInMemory, ShapeStore
 from planner.signals import Refuse, Stop
+from planner.suggestions import Suggester
 from planner.text import tr
 
 
@@ -30,7 +31,7 @@ class Planner:
     """Methods that take `**options` accept any field of `Options`, for that run alone.
 
     `memory` holds the embeddings: by default a local model's, kept in memory. Where they come from a provider,
-    `local_memory` lets the phrasebook read a message without sending it there. `shapes` keeps the shapes of
+    `local_memory` lets a message be ranked for suggestions without sending it there. `shapes` keeps the shapes of
     untyped results, by default in memory.
     """
 
@@ -60,7 +61,8 @@ class Planner:
         self.catalog.validate(self.options)
         memory = memory or Memory(LocalEmbedder())
         self.relevance = Relevance(self.catalog, memory)
-        self.phrasebook = Phrasebook(self.catalog, local_memory or memory)
+        self.phrasebook = Phrasebook(self.catalog)
+        self.suggester = Suggester(self.catalog, local_memory or memory)
         self._journals = RecentJournals()
 
     async def offer(self, goal: str, context: Context | None = None, **options: Any) -> list[Offer]:
@@ -93,6 +95,16 @@ class Planner:
         run = Run(goal=plan, options=options, typed=[plan], rounds=[plan])
         async with self._driving(run, context) as driver:
             await driver.rehearse(await driver.planning.check(plan))
+        return run
+
+    async def pick(self, plan: str, earlier: Run | None = None, context: Context | None = None) -> Run:
+        """Like `start`, for a suggestion, an answer or a form. `earlier` is the run that offered it."""
+        run = Run(goal=earlier.goal if earlier else plan, typed=[plan], planned_by="phrasebook")
+        if earlier:
+            run.options = earlier.options
+            run.variables = earlier.variables
+        async with self._driving(run, context) as driver:
+            await driver.rehearse(await driver.planning.completed(plan))
         return run
 
     async def confirm(self, run: Run, context: Context | None = None) -> Run:
@@ -148,7 +160,7 @@ class Planner:
         context.typed = run.typed
         context.meter.usage = run.usage
         shapes = ShapeMemory(self.shapes, context.caller_id)
-        planning = Planning(self.relevance, self.phrasebook, shapes, run, context, options)
+        planning = Planning(self.relevance, self.phrasebook, self.suggester, shapes, run, context, options)
         try:
             yield Driver(planning, invoker)
         except Stop as stop:

@@ -8,11 +8,15 @@ from pydantic import BaseModel, ConfigDict, Field, PrivateAttr
 
 from planner.models.completion import PromptMessage
 from planner.models.usage import Usage
-from planner.text import Wording
-from planner.values import Results, plain, unpack
+from planner.question import Question
+from planner.text import Wording, lines
+from planner.values import Results, pack, plain, unpack, word
 
 Outcome = Literal["done", "answered", "awaiting_confirmation", "asked", "refused", "not_understood", "failed"]
 Status = Literal["planned", "sending", "done", "failed", "partial", "unknown", "asked", "refused", "skipped"]
+LAST_RESULT = "last_result"
+"""The variable in which a plan finds what the turn before it did."""
+_LARGEST_KEPT = 20_000
 
 
 class Step(BaseModel):
@@ -26,6 +30,8 @@ class Step(BaseModel):
     """What Confirm agrees to: the function, the effect and the arguments. None where the effect cannot be known yet."""
     note: Wording = ""
     """Why it did not work, or what came back."""
+    undo: str = ""
+    """The plan that takes it back, once it is done."""
 
     @property
     def round(self) -> int:
@@ -68,6 +74,24 @@ class _ReturnedObjects:
         return _ReturnedObjects(dict(self.by_step))
 
 
+class Suggestion(BaseModel):
+    """A function that a message may have meant, with what the message gives for it."""
+
+    function: str
+    title: Wording
+    plan: str
+    values: dict[str, Any]
+    """For its form, by parameter."""
+    needs_form: bool
+
+
+class Retry(BaseModel):
+    """What "try again" does."""
+
+    plan: str
+    variables: dict[str, Any] = {}
+
+
 class Turn(BaseModel):
     """An earlier exchange in the conversation."""
 
@@ -82,6 +106,11 @@ class Turn(BaseModel):
     """Private values that its plan may hold, and that no model has seen."""
     exposed_to: list[str] = []
     """The outside systems whose text may have shaped its plan."""
+    asking: Question | None = None
+    undo: str = ""
+    retry: Retry | None = None
+    result: Any = None
+    """The wording of what it did, packed, for "email HR about it"."""
 
 
 class Run(BaseModel):
@@ -97,6 +126,13 @@ class Run(BaseModel):
     """The question as a model may read it."""
     unclear: str = ""
     """The plan's value that the question is about, if the function that asked gave it."""
+    asking: Question | None = None
+    """The same question as a value, if an answer can complete the plan with no planner."""
+    suggestions: list[Suggestion] = []
+    is_unrelated: bool = False
+    """The message seems to ask for nothing that any function does."""
+    retry: Retry | None = None
+    """For an action that failed, and is known not to have taken place."""
     public_answer: Wording | None = None
     """The answer for any colleague, if the plan used public queries alone."""
     caveats: list[Wording] = []
@@ -186,4 +222,16 @@ class Run(BaseModel):
             planned_by=self.planned_by,
             withheld=self.withheld,
             exposed_to=sorted({*self.exposure.read, *self.exposure.earlier}),
+            asking=self.asking,
+            undo="\n".join(step.undo for step in reversed(self.steps) if step.undo and step.status == "done"),
+            retry=self.retry,
+            result=self._last_result(),
         )
+
+    def _last_result(self) -> Any:
+        done = [self.journal.get(step.key) for step in self.steps if step.undo and step.status == "done"]
+        wordings = [word(unpack(entry.value)) for entry in done if entry]
+        if not wordings:
+            return self.variables.get(LAST_RESULT)
+        result = lines(wordings)
+        return pack(result) if result.size <= _LARGEST_KEPT else None

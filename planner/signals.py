@@ -1,6 +1,8 @@
 """How a function, a hook or the checker ends a run early. Each carries words for the person."""
 
-from typing import Literal
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, Literal, NamedTuple
 
 from planner.text import tr
 
@@ -9,15 +11,45 @@ class Stop(Exception):
     """Ends the run. The planner turns it into the run's outcome."""
 
 
-class Ask(Stop):
-    """A detail is missing or unclear."""
+class Option(NamedTuple):
+    """One possible answer to a question: what its button says, and the argument that it gives."""
 
-    def __init__(self, question: str = "", about: str = "", hint: str = "") -> None:
+    label: str
+    value: Any
+
+
+class Ask(Stop):
+    """A detail is missing or unclear. The answer goes to `parameter`, or else to the argument that it is `about`."""
+
+    def __init__(
+        self,
+        question: str = "",
+        about: str = "",
+        hint: str = "",
+        *,
+        parameter: str = "",
+        options: Iterable[Option] = (),
+        takes_all: bool = False,
+    ) -> None:
         super().__init__(question)
         self.about = about
         """The plan's value that was unclear, such as "Sam"."""
         self.hint = hint
         """Where a better plan could do without the question: what the model that wrote this one is told first."""
+        self.parameter = parameter
+        self.options = list(options)
+        self.takes_all = takes_all
+        """The last option stands for all the others, so "both" picks it."""
+
+
+@contextmanager
+def asking_about(parameter: str) -> Iterator[None]:
+    """The answer to a question from this block goes to that parameter."""
+    try:
+        yield
+    except Ask as ask:
+        ask.parameter = parameter
+        raise
 
 
 class Refuse(Stop):

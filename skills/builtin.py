@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from planner import Skill
 from skills.hr.skill import hr_skill
+from skills.intents import give_intents
 from skills.leave.skill import leave_skill
 from skills.messaging.audience import RecipientLimit
 from skills.messaging.chat import chat_skill
@@ -16,7 +17,7 @@ from skills.writer import writer_skill
 
 def built_in(mail: Mail, public_url: str | None = None, web_allowed_hosts: Collection[str] = ()) -> list[Skill]:
     limit = RecipientLimit()
-    return [
+    skills = [
         people_skill(),
         leave_skill(public_url, can_email=bool(mail.url)),
         hr_skill(),
@@ -25,3 +26,5 @@ def built_in(mail: Mail, public_url: str | None = None, web_allowed_hosts: Colle
         writer_skill(),
         web_skill(web_allowed_hosts),
     ]
+    give_intents(skills)
+    return skills

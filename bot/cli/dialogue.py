@@ -10,10 +10,10 @@ from bot.cli import common
 from bot.locales import Languages
 from bot.runs import cards, phrases
 from bot.runs.desk import Desk
-from bot.runs.replies import Reply
+from bot.runs.replies import Buttons, Paragraph, Reply
 from bot.surfaces.terminal.surface import Terminal
 from planner import Run
-from planner.text import Language, tr, worded
+from planner.text import Language, Text, lines, tr, worded
 from skills import Person
 
 
@@ -51,6 +51,11 @@ class Dialogue:
 
     async def _print(self, run: Run, language: Language) -> None:
         reply = cards.reply_to(run)
+        if run.suggestions:  # A terminal has no buttons.
+            place = next(place for place, block in enumerate(reply.blocks) if isinstance(block, Buttons))
+            reply.blocks[place] = Paragraph(
+                text=lines(Text("• ", one.title, ": ", one.plan) for one in run.suggestions)
+            )
         if self.as_json:
             fields = {
                 "outcome": run.outcome,
@@ -58,6 +63,7 @@ class Dialogue:
                 "plan": run.plan,
                 "planned_by": run.planned_by,
                 "steps": [{"function": step.function, "status": step.status} for step in run.steps],
+                "choices": _choices(run),
                 "usage": _usage_as_json(run),
             }
             typer.echo(json.dumps(fields, ensure_ascii=False))
@@ -69,10 +75,19 @@ class Dialogue:
 
 def print_plan(run: Run, as_json: bool) -> None:
     if as_json:
-        fields = {"plan": run.plan, "planned_by": run.planned_by, "usage": _usage_as_json(run)}
+        fields = {
+            "plan": run.plan,
+            "planned_by": run.planned_by,
+            "choices": _choices(run),
+            "usage": _usage_as_json(run),
+        }
         typer.echo(json.dumps(fields, ensure_ascii=False))
     else:
         typer.echo(f"{run.plan or run.answer}\n# {run.planned_by or 'no plan'}: {run.usage}")
+
+
+def _choices(run: Run) -> list[str]:
+    return list(dict.fromkeys(suggestion.function for suggestion in run.suggestions))
 
 
 def _usage_as_json(run: Run) -> dict[str, Any]:

@@ -12,12 +12,14 @@ from bot.jobs.upkeep import MorningPosts, Upkeep
 from bot.jobs.work import Arrival, FormAccepted, MorningPostDue, StoredEvent, UpkeepDue, work_from_json
 from bot.locales import Languages
 from bot.runs import layout, phrases, records
+from bot.runs.assent import decision
 from bot.runs.clock import Clock
 from bot.runs.desk import Desk
 from bot.runs.edits import MessageChange
+from bot.runs.offers import Offer
 from bot.runs.outbox import Address, Outbox
-from bot.runs.records import Origin, Request
-from bot.runs.replies import Reply
+from bot.runs.records import Origin, Record, Request
+from bot.runs.replies import ButtonAction, Reply
 from bot.surfaces.inbound import (
     ButtonPressed,
     CommandGiven,
@@ -79,9 +81,11 @@ class Dispatcher:
             return
         language = self.languages.of(caller)
         with speaking(language):
-            await self._answer(Request(id, caller, origin, arrival.asked, arrival.received), arrival)
+            overheard = isinstance(event, MessageEvent) and not event.addressed
+            request = Request(id, caller, origin, arrival.asked, arrival.received, overheard)
+            record = await self._answer(request, arrival)
             if _needs_home(event):
-                await chat.show(event.user, await self.home.page(caller), language)
+                await chat.show(event.user, await self.home.page(caller, record), language)
 
     async def _origin(self, id: str, event: StoredEvent) -> Origin:
         if not isinstance(event, MessageEvent):
@@ -107,39 +111,64 @@ class Dispatcher:
             to = Address(None, origin.channel or event.user, origin.under)
             await self.outbox.say(id, to, Reply.saying(phrases.stranger()))
 
-    async def _answer(self, request: Request, arrival: Arrival) -> None:
+    async def _answer(self, request: Request, arrival: Arrival) -> Record | None:
         try:
-            await self._act(request, arrival)
+            return await self._act(request, arrival)
         except Interrupted:
             raise
         except Exception:
             log.exception("the request broke")
             sorry = tr("Something went wrong on my side. Check what was done before you repeat it.")
             await self.desk.tell(request, sorry)
+            return None
 
-    async def _act(self, request: Request, arrival: Arrival) -> None:
+    async def _act(self, request: Request, arrival: Arrival) -> Record | None:
+        """Gives the run that a press or a form led to."""
         event = arrival.event
         match event:
             case MessageWritten() if is_about_a_file(request, event):
                 await self.file_drop.handle(request, event, self.chats[event.surface])
             case MessageWritten():
-                await self.desk.message(request, event.text)
+                await self._read(request, event)
             case MessageEdited() | MessageDeleted() if arrival.out_of_turn:
                 await self.desk.withdraw_at_once(request, _change_in(event))
             case MessageEdited() | MessageDeleted():
                 await self.desk.message_changed(request, _change_in(event))
             case CommandGiven():
                 await self.commands.run(request, event.text)
+            case FormAccepted(run_id=str(run_id), plan=plan):
+                return await self.desk.pick(request, run_id, lambda _: plan)
             case FormAccepted():
-                await self.desk.press(request, event.function, event.arguments)
-            case ButtonPressed(action="confirm"):
-                await self.desk.confirm(request, *records.split_card_id(event.value))
-            case ButtonPressed(action="cancel"):
-                await self.desk.cancel(request, *records.split_card_id(event.value))
-            case ButtonPressed(action="all_rows" | "spreadsheet"):
-                await self._send_tables(request, event)
+                return await self.desk.press(request, event.function, event.arguments)
             case ButtonPressed():
-                await self._choose(request, event)
+                return await self._press(request, event)
+        return None
+
+    async def _read(self, request: Request, message: MessageWritten) -> None:
+        """In the thread of a notice that can be approved, "approve" and "reject" press its buttons."""
+        decided = decision(message.text) if message.thread else None
+        notice = await self.outbox.notice_at(message.channel, message.thread or "") if decided else None
+        if decided and notice:
+            approves, reason = decided
+            for button in notice.buttons:
+                if button.action == "choice" and button.style == ("primary" if approves else "danger"):
+                    await self._choose(request, button.action, button.value, reason)
+                    return
+        await self.desk.message(request, message.text)
+
+    async def _press(self, request: Request, press: ButtonPressed) -> Record | None:
+        match press.action:
+            case "confirm":
+                return await self.desk.confirm(request, *records.split_card_id(press.value))
+            case "cancel":
+                return await self.desk.cancel(request, *records.split_card_id(press.value))
+            case "pick":
+                offer = Offer.read(press.value)
+                return await self.desk.pick(request, offer.run_id, offer.plan_in)
+            case "all_rows" | "spreadsheet":
+                await self._send_tables(request, press)
+                return None
+        return await self._choose(request, press.action, press.value, press.reason)
 
     async def _send_tables(self, request: Request, press: ButtonPressed) -> None:
         reply = await self.outbox.said_to(press.value, request.caller.id)
@@ -150,15 +179,15 @@ class Dispatcher:
         else:
             await self.desk.tell(request, layout.as_spreadsheet(reply))
 
-    async def _choose(self, request: Request, press: ButtonPressed) -> None:
-        choice = await self.outbox.kept_choice(press.value)
+    async def _choose(self, request: Request, action: ButtonAction, id: str, reason: str | None) -> Record | None:
+        choice = await self.outbox.kept_choice(id)
         if not choice:
-            await self.desk.tell(request, tr("That button is no longer in use."))
-        elif press.action == "propose":
-            await self.desk.plan(request, call_source(choice.function, choice.arguments))
-        else:
-            reason = {choice.note: press.reason} if choice.note and press.reason else {}
-            await self.desk.press(request, choice.function, choice.arguments | reason)
+            await self.desk.tell(request, phrases.out_of_use())
+            return None
+        if action == "propose":
+            return await self.desk.plan(request, call_source(choice.function, choice.arguments))
+        note = {choice.note: reason} if choice.note and reason else {}
+        return await self.desk.press(request, choice.function, choice.arguments | note)
 
 
 def _change_in(event: MessageEdited | MessageDeleted) -> MessageChange:

@@ -38,7 +38,7 @@ class _Options(argparse.ArgumentParser):
         self.add_argument("--from", "--on", dest="since")
         for name in ("--encoding", "--sheet", "--region", "--timezone"):
             self.add_argument(name)
-        for name in ("--column", "--ignore"):
+        for name in ("--column", "--ignore", "--hr", "--admin"):
             self.add_argument(name, action="append")
         for name in ("--overwrite", "--skip-unknown", "--full"):
             self.add_argument(name, action="store_true")
@@ -96,9 +96,7 @@ def _why_not(request: Request, message: MessageWritten) -> str | None:
 
 
 def _options_in(text: str) -> dict[str, Any]:
-    """Words before the first option are not read."""
-    first = _OPTION.search(text)
-    if not first:
-        return {}
-    written = _OPTION.sub("--", text[first.start() :]).translate(_QUOTES)
-    return vars(_Options().parse_args(shlex.split(written)))
+    """Words before the first option are the import's `note`."""
+    note, *written = _OPTION.split(text)
+    options = vars(_Options().parse_args(shlex.split("--".join(["", *written]).translate(_QUOTES))))
+    return options | {"note": note.strip()} if note.strip() else options

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
-from bot.jobs import leave_form
 from bot.ledger.report import GROUPS, report
-from bot.runs import layout
+from bot.runs import cards, layout
+from bot.runs.offers import LEAVE_FORM, reason_form_for
 from bot.runs.outbox import Offered, Outbox, button_for
+from bot.runs.records import Record
 from bot.runs.replies import AnyBlock, Button, Buttons, Excerpt, ItemRow, Paragraph, Reply, Title, and_more, paragraphs
 from bot.runs.workplaces import Workplaces
 from planner import Planner, Stop
@@ -31,15 +32,17 @@ class Home:
     workplaces: Workplaces
     outbox: Outbox
 
-    async def page(self, person: Person) -> Reply:
+    async def page(self, person: Person, latest: Record | None = None) -> Reply:
+        """`latest` is what has just been done from here."""
         at = await self.workplaces.for_run(person, None)
         offered: list[Offered] = []
         balance = await self._result_of("leave.balance", at)
         bookings = await self._result_of("leave.bookings", at)
         away = await self._result_of("leave.who_is_out", at, people=await at.roster.circle(person))
         calendar = await self._result_of("leave.calendar", at)
-        request_leave = Button(label=tr("Request leave"), action="form", value=leave_form.NAME, style="primary")
+        request_leave = Button(label=tr("Request leave"), action="form", value=LEAVE_FORM, style="primary")
         blocks: list[AnyBlock] = [
+            *(_outcome_of(latest) if latest else []),
             Title(text=tr("My leave")),
             Paragraph(text=_wording(balance)),
             Buttons(buttons=[request_leave]),
@@ -65,6 +68,13 @@ class Home:
             return await self.planner.call(function, arguments, at)
         except Stop as stop:
             return stop.args[0]
+
+
+def _outcome_of(record: Record) -> list[AnyBlock]:
+    """Its card, receipt or refusal, as it also stands in the person's messages."""
+    reply = cards.reply_to(record.run, record.message)
+    shown = [block for block in reply.blocks if isinstance(block, Paragraph | Buttons)]
+    return [Title(text=reply.heading or tr("Just now")), *shown[-_ROWS:]]
 
 
 def _wording(result: Any) -> Text:
@@ -109,7 +119,9 @@ async def _approvals(at: Workplace, offered: list[Offered]) -> list[AnyBlock]:
         offered += [(choice, first.request) for choice in choices]
         text = with_reason(Text(asker.name, ": ", summary(at, request)), first.reason)
         blocks.append(Excerpt(text=text, most_characters=_REQUEST_CHARACTERS, command="pending"))
-        blocks.append(Buttons(buttons=[button_for(choice) for choice in choices]))
+        approve, reject = map(button_for, choices)
+        with_reason_first = reject.model_copy(update={"action": "form", "value": reason_form_for(reject.value)})
+        blocks.append(Buttons(buttons=[approve, with_reason_first]))
     return blocks + _rest(len(requests), "pending")
 
 

@@ -1,18 +1,23 @@
 """Takes in each chat's events: stores them as jobs, and says what can be shown at once."""
 
+import asyncio
 import time
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import assert_never
 
-from bot.jobs import leave_form, queues
+from bot.forms.counter import FormCounter
+from bot.forms.dates import BadEntry
+from bot.jobs import queues
 from bot.jobs.work import Arrival, FormAccepted, StoredEvent, work_to_json
 from bot.locales import Languages
-from bot.runs import phrases
 from bot.runs.clock import Clock
+from bot.runs.help import help_text
+from bot.runs.offers import LEAVE_FORM
 from bot.runs.records import MAIN
-from bot.runs.replies import Reply
+from bot.runs.replies import Form, Reply
 from bot.runs.workplaces import Workplaces
 from bot.surfaces.inbound import (
     ButtonPressed,
@@ -24,11 +29,14 @@ from bot.surfaces.inbound import (
     MessageEdited,
     MessageEvent,
     MessageWritten,
+    UserEvent,
 )
-from bot.surfaces.surface import FormErrors, Inbox
+from bot.surfaces.surface import Chat, FormErrors, Inbox
 from planner.signals import Interrupted
 from planner.text import Language, tr
+from skills import Person
 
+_LOOK_UP_SECONDS = 0.7
 _LATEST = timedelta(hours=26)
 """A chat can resend a message for a day. A time further off than this is not believed."""
 
@@ -38,6 +46,8 @@ class Reception(Inbox):
     clock: Clock
     workplaces: Workplaces
     languages: Languages
+    forms: FormCounter
+    chats: Mapping[str, Chat]
 
     @property
     def language(self) -> Language:
@@ -48,7 +58,7 @@ class Reception(Inbox):
             case CommandGiven():
                 return await self._command(event)
             case ButtonPressed(action="form"):
-                return await self._leave_form()
+                return await self._open_form(event)
             case FormSent():
                 return await self._form(event)
             case MessageWritten() | MessageEdited() | MessageDeleted():
@@ -70,28 +80,42 @@ class Reception(Inbox):
             early = arrival.model_copy(update={"out_of_turn": True})
             await queues.enqueue("presses", f"withdraw:{event.id}", work_to_json(early))
 
-    async def _command(self, event: CommandGiven) -> Reply:
+    async def _command(self, event: CommandGiven) -> Reply | None:
         name = event.text.casefold()
         if name in ("", "help"):
-            return Reply.saying(phrases.help_text())
+            return Reply.saying(help_text(await self._roles(event)))
         if name == "book":
-            return await self._leave_form()
+            return await self.forms.open(LEAVE_FORM, None)
         await _store_in_order(f"command:{event.key}", self._arrival(event), MAIN)
         return Reply.saying(tr("I'll reply in your direct messages."))
 
-    async def _leave_form(self) -> Reply:
-        with suppress(Interrupted):  # The form can open while the database is away.
-            await self.workplaces.refresh()
-        return leave_form.form(self.workplaces.current.policies)
+    async def _open_form(self, press: ButtonPressed) -> Form | None:
+        form = await self.forms.open(press.value, None if press.value == LEAVE_FORM else await self._caller(press))
+        if not form:  # Its job says so.
+            await self._store_press(_id_of_press(press), press)
+        return form
 
     async def _form(self, event: FormSent) -> FormErrors | None:
-        errors = leave_form.errors(event.values)
-        if errors:
-            return FormErrors(errors)
-        arguments = leave_form.arguments(event.values)
-        call = FormAccepted(surface=event.surface, user=event.user, function=leave_form.FUNCTION, arguments=arguments)
-        await self._store_press(f"form:{event.key}", call)
+        try:
+            filled = await self.forms.check(event.name, event.values, await self._caller(event))
+        except BadEntry as bad:
+            field, problem = bad.args
+            return FormErrors({field: problem})
+        await self._store_press(
+            f"form:{event.key}", FormAccepted(surface=event.surface, user=event.user, **vars(filled))
+        )
         return None
+
+    async def _caller(self, event: UserEvent) -> Person | None:
+        """None also if finding out would hold up the answer."""
+        with suppress(Interrupted, TimeoutError):
+            async with asyncio.timeout(_LOOK_UP_SECONDS):
+                return await self.chats[event.surface].person(event.user)
+        return None
+
+    async def _roles(self, event: UserEvent) -> Collection[str]:
+        caller = await self._caller(event)
+        return (await self.workplaces.for_run(caller, None)).roles if caller else ()
 
     async def _store_press(self, id: str, event: StoredEvent) -> None:
         await queues.enqueue("presses", id, work_to_json(self._arrival(event)))

@@ -17,11 +17,14 @@ from bot.surfaces.inbound import (
 
 
 class FormAccepted(UserEvent):
-    """A form that has been checked, as the call that it makes."""
+    """A form that has been checked, as the call that it makes or else as a plan that gets a card."""
 
     kind: Literal["accepted_form"] = "accepted_form"
     function: str
     arguments: dict[str, Any]
+    plan: str = ""
+    run_id: str | None = None
+    """The run that offered the form."""
 
 
 StoredEvent = MessageWritten | MessageEdited | MessageDeleted | ButtonPressed | FormAccepted | CommandGiven | HomeOpened

@@ -11,6 +11,7 @@ from planner import Result, Results, Skill, Text, as_table
 from planner.text import Cell, lines, tr
 from skills.core.arguments.types import When
 from skills.core.workplace import Workplace
+from skills.intents import give_intents
 from skills.leave.periods import read_lookup_period
 from skills.phrasings import phrasings
 
@@ -68,4 +69,5 @@ def ledger_skill() -> Skill:
     examples = phrasings("model spend; model spend by {by} {when}; how much has the bot cost; token usage")
     skill = Skill("deskhand")
     skill.query(spend, roles=["admin"], examples=examples)
+    give_intents([skill])
     return skill

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from bot.runs import layout, phrases
+from bot.runs import layout, offers
 from bot.runs.replies import AnyBlock, Button, Buttons, Reply
 from planner import Run
 from planner.run import Status, Step
@@ -47,14 +47,18 @@ def _receipt(run: Run, message: str) -> Reply:
     blocks = _in_full(map(_receipt_line, steps))
     if text_to_json(run.answer) not in [text_to_json(step.note) for step in steps]:
         blocks += layout.short(run.answer, message, with_files=True)
+    if run.retry:
+        blocks += layout.whole(tr("Say “try again”, and I will retry only what failed."))
     heading = tr("Done.") if run.outcome == "done" else tr("That did not all go through.")
     return Reply(heading=heading, blocks=blocks, footer=cost_of(run))
 
 
 def _answer(run: Run, message: str) -> Reply:
     blocks = layout.short(run.answer, message, with_files=True)
+    blocks += offers.blocks_for(run, message.rpartition("#")[0])
     if run.outcome == "not_understood" and not run.usage.model_calls:
-        return Reply(blocks=[*blocks, *layout.whole(phrases.help_text())], footer=cost_of(run))
+        hint = tr("If not, say it another way, or type “help”.") if run.suggestions else tr("Type “help” for examples.")
+        return Reply(blocks=[*blocks, *layout.whole(hint)], footer=cost_of(run))
     # A model's own words could claim anything, so the reply says when nothing was done.
     only_words = run.outcome == "answered" and not run.steps
     if only_words or run.outcome in ("refused", "failed", "not_understood"):

@@ -64,10 +64,10 @@ class Claims:
         await self.outbox.put(db, request.remark_id, request.origin.private(request.caller.id), Reply.saying(why))
         return None
 
-    async def replace_older(self, record: Record, at: Workplace) -> None:
+    async def replace_older(self, record: Record, at: Workplace, why: str) -> None:
         await at.roster.lock([at.caller])
         older = records.conversation(record.person_id, record.origin)
-        await self.withdraw(at.db, older, tr("Replaced by a newer card."))
+        await self.withdraw(at.db, older, why)
 
     async def withdraw(self, db: Session, which: sa.ColumnElement[bool], why: str, by: str | None = None) -> None:
         """Close the live cards of these runs. `by` is the id of a request to note as having ended them."""

@@ -1,7 +1,7 @@
 """Decides what each request means. It knows no chat, and every method is safe to repeat with the same id."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -65,6 +65,17 @@ class Desk:
         """A plan that no planner wrote. It gets a card like any other."""
         return await self.runner.start(request, source, partial(self.planner.rehearse, source))
 
+    async def pick(self, request: Request, run_id: str, plan_in: Callable[[Run], str | None]) -> Record | None:
+        """Go on from a run's question or suggestions. Its dates are read as of when they were written."""
+        earlier = await records.offering(self.database.session(), run_id, request.caller, request.asked)
+        plan = plan_in(earlier.run) if earlier else None
+        if not earlier or not plan:
+            await self.tell(request, phrases.out_of_use())
+            return None
+        origin = earlier.origin if earlier.origin.kind == "direct" else request.origin
+        request = replace(request, asked=earlier.asked, origin=origin)
+        return await self.runner.start(request, earlier.run.goal, partial(self.planner.pick, plan, earlier.run))
+
     async def press(self, request: Request, function: str, arguments: Mapping[str, Any]) -> Record | None:
         """A button or a form: one call, confirmed by the press."""
         db = self.database.session()
@@ -127,7 +138,9 @@ class Desk:
             return Run(goal=text, outcome="asked", answer=phrases.press_confirm())
         if stray_yes:
             return Run(goal=text, outcome="asked", answer=tr("Nothing is waiting for a yes. What would you like?"))
-        courtesy = phrases.courtesy(text)
+        if assent(text) == "no" and question_waits and not _takes_no(history[-1]):
+            return Run(goal=text, outcome="answered", answer=tr("All right, I've dropped that."))
+        courtesy = phrases.courtesy(text, at.roles)
         if courtesy:
             return Run(goal=text, outcome="answered", answer=courtesy)
         run = await self.planner.start(text[: MAX_GOAL + 1], at, edits.history_before(history, in_place_of))
@@ -143,7 +156,7 @@ class Desk:
         if run.outcome != "answered":
             return unplanned
         if run.values[0].found:
-            return run.model_copy(update={"goal": unplanned.goal})
+            return run.model_copy(update={"goal": unplanned.goal, "suggestions": unplanned.suggestions})
         return unplanned.model_copy(update={"answer": lines([unplanned.answer, run.answer])})
 
     async def _writes_too_fast(self, request: Request) -> bool:
@@ -157,3 +170,7 @@ class Desk:
             return []
         thread = records.MAIN if origin.follows_main else origin.thread
         return await self.conversations.history(f"{request.caller.id}:{thread}")
+
+
+def _takes_no(turn: Turn) -> bool:
+    return bool(turn.asking and any(option.value is False for option in turn.asking.options))

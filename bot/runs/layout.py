@@ -41,7 +41,10 @@ def all_rows(reply: Reply) -> Reply:
 
 
 def as_spreadsheet(reply: Reply) -> Reply:
-    return Reply(blocks=[Spreadsheet(text=block.text) for block in reply.blocks if isinstance(block, Rows)])
+    """Its file is named after the message's first line."""
+    name = next((block.text for block in reply.blocks[:1] if isinstance(block, Paragraph)), "")
+    tables = [block.table for block in reply.blocks if isinstance(block, Rows)]
+    return Reply(blocks=[Spreadsheet(text=Table(table.columns, table.rows, "file", name)) for table in tables])
 
 
 def without_files(reply: Reply, why: str) -> Reply:

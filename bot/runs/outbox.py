@@ -111,6 +111,12 @@ class Outbox:
         row = await self.database.session().first(sa.select(outbox.c.reply).where(outbox.c.id == id, is_theirs))
         return Reply(**row.reply) if row else None
 
+    async def notice_at(self, channel: str, stamp: str) -> Reply | None:
+        """The notice that was posted there, while its buttons are live."""
+        posted = (outbox.c.channel == channel, outbox.c.stamp == stamp, outbox.c.topic.is_not(None))
+        row = await self.database.session().first(sa.select(outbox.c.reply).where(*posted))
+        return Reply(**row.reply) if row else None
+
     async def claim(self, replica: str, most: int) -> Sequence[Row]:
         """Lease the first waiting message of each lane."""
         if not most:

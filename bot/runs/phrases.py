@@ -1,41 +1,24 @@
 """The bot's own stock answers."""
 
 import re
+from collections.abc import Collection
 
+from bot.runs.help import help_text
 from planner.phrasebook.decoration import undecorated
-from planner.text import Text, lines, tr
+from planner.text import Text, tr
 
-EXAMPLES = (
-    "friday off please",
-    "sick today",
-    "who's out next week?",
-    "how many days do I have left?",
-    "cancel my April leave",
-    "book my team off next Monday, then email HR",
-)
-"""People type these, so they are not translated."""
-_GREETINGS = ("", "help", "hi", "hello", "hey", "what can you do")
+_GREETINGS = ("", "help", "hi", "hello", "hey", "what can you do", "what can i ask", "how does this work", "help me")
 _ABOUT_POLICY = re.compile(
     r"\?|^(?:wh\w+|how|can|may|must|should|do|does|is|are|am)\b|\b(?:policy|rules|handbook)\b", re.IGNORECASE
 )
 _THANKS = ("thanks", "thank you", "ok thanks", "thx", "cheers")
 
 
-def help_text() -> Text:
-    return lines(
-        [
-            tr("Tell me what you need. I show exactly what I will do, and nothing changes until you confirm it."),
-            *(f"• {example}" for example in EXAMPLES),
-            tr("Commands: /deskhand book (a form), balance, bookings, out, calendar, pending, usage and help."),
-        ]
-    )
-
-
-def courtesy(message: str) -> Text | None:
+def courtesy(message: str, roles: Collection[str]) -> Text | None:
     """The answer to a greeting or to thanks."""
     words = undecorated(message[:100]).casefold().strip("?!. ")
     if words in _GREETINGS:
-        return help_text()
+        return help_text(roles)
     if words in _THANKS:
         return tr("You're welcome.")
     return None
@@ -51,6 +34,10 @@ def stranger() -> Text:
 
 def press_confirm() -> Text:
     return tr("I haven't taken that as a yes to your card. To go ahead with it, press its Confirm button or ask again.")
+
+
+def out_of_use() -> Text:
+    return tr("That button is no longer in use.")
 
 
 def pointer() -> Text:

@@ -76,6 +76,8 @@ class Request:
     asked: datetime
     received: float = float("inf")
     """On the real clock. A "yes" that arrived before a card was made does not confirm it."""
+    overheard: bool = False
+    """It is a reply in a channel's thread that does not mention the bot."""
 
     @property
     def remark_id(self) -> str:
@@ -131,6 +133,8 @@ class Record:
         origin = self.origin
         # Only a run that can go on needs what it would go on from.
         left_out = {"history", "journal", "variables"} if state == "closed" else None
+        if left_out and run.asking:
+            left_out.remove("variables")
         skills = {step.function.partition(".")[0] for step in run.steps}
         row = {
             "id": self.id,
@@ -166,6 +170,13 @@ def split_card_id(id: str) -> tuple[str, int]:
 
 async def get(db: Session, id: str) -> Row | None:
     return await db.first(sa.select(runs).where(runs.c.id == id))
+
+
+async def offering(db: Session, id: str, caller: Person | None, now: datetime) -> Record | None:
+    """The caller's own run, while its buttons still work."""
+    row = await get(db, id)
+    is_live = row and caller and row.person_id == caller.id and row.expires >= now.timestamp()
+    return Record.read(row) if row and is_live else None
 
 
 def conversation(person_id: int, origin: Origin) -> sa.ColumnElement[bool]:

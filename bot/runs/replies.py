@@ -1,6 +1,7 @@
 """A reply: a small document in no chat's format and no language. A new kind of block joins `AnyBlock`."""
 
 from collections.abc import Callable, Iterable
+from datetime import date
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, Field, model_validator
@@ -9,8 +10,8 @@ from planner.text import Language, Table, Text, Wording, tr, worded
 from planner.text.language import spoken
 from skills.leave.domain.rules import MAX_REASON
 
-ButtonAction = Literal["confirm", "cancel", "choice", "propose", "form", "all_rows", "spreadsheet"]
-"""A `choice` makes its call at once, `propose` shows a card for it, and `form` opens a form.
+ButtonAction = Literal["confirm", "cancel", "choice", "propose", "pick", "form", "all_rows", "spreadsheet"]
+"""A `choice` makes its call at once, `propose` shows a card for it, `pick` takes an `Offer`, and `form` opens a form.
 
 The last two send the tables of the message that they name to whoever presses.
 """
@@ -116,17 +117,20 @@ class FormField(Block):
 class TextField(FormField):
     kind: Literal["text_field"] = "text_field"
     most_characters: int
+    initial: str | None = None
+    multiline: bool = False
 
 
 class DateField(FormField):
     kind: Literal["date_field"] = "date_field"
+    initial: date | None = None
 
 
 class SelectField(FormField):
     kind: Literal["select_field"] = "select_field"
     options: dict[str, Wording]
     """The label of each value."""
-    initial: str
+    initial: str | None = None
 
 
 AnyBlock = Annotated[

@@ -4,12 +4,13 @@ import asyncio
 import logging
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from dataclasses import dataclass, field
 
 from bot import logs
 from bot.locales import Languages
 from bot.runs import cards, layout, phrases, records
+from bot.runs.assent import may_correct
 from bot.runs.claims import Claims
 from bot.runs.context import RunContext, current_meter
 from bot.runs.conversation import Conversations
@@ -55,8 +56,10 @@ class Runner:
             await self.outbox.say(message, origin.here(record.person_id), Reply.saying(phrases.working()))
 
         async with self._working(request, record) as at:
-            async with self._status(origin, show_status):
+            async with nullcontext() if request.overheard else self._status(origin, show_status):
                 await self._guarded(record, at, work(at))
+            if request.overheard and record.run.is_unrelated:
+                return None
             await self._finish(record, at)
         return record
 
@@ -154,7 +157,9 @@ class Runner:
                 await self.outbox.revise(db, record.message, replaced)
                 record.card += 1
             if has_card:
-                await self.claims.replace_older(record, at)
+                await self.claims.replace_older(record, at, tr("Replaced by a newer card."))
+            elif not claimed_by and _may_be_a_correction(record.run):
+                await self.claims.replace_older(record, at, tr("Withdrawn, in case your next message changes it."))
             await self.save(db, record, "live" if has_card else "closed", claimed_by)
             if origin.is_public and not claimed_by:
                 blocks = layout.short(channel_answer or phrases.pointer(), record.channel_message)
@@ -163,3 +168,12 @@ class Runner:
             if origin.uses_outbox and not channel_answer:
                 reply = cards.reply_to(record.run, record.message)
                 await self.outbox.put(db, record.message, origin.private(record.person_id), reply, record.id)
+
+
+def _may_be_a_correction(run: Run) -> bool:
+    """All but a look-up that was plainly understood, and the bot's stock answers."""
+    if run.outcome == "asked":
+        return bool(run.question)
+    if run.outcome == "answered":
+        return bool(run.suggestions) or (bool(run.rounds) and (not run.steps or may_correct(run.goal)))
+    return True

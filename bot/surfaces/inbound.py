@@ -74,6 +74,7 @@ class ButtonPressed(UserEvent):
 
 class FormSent(UserEvent):
     kind: Literal["form"] = "form"
+    name: str
     values: dict[str, str | None]
     """By the field's name. A date is in ISO form."""
 

@@ -38,7 +38,9 @@ class Applying(Mode):
         """The writes and the journal entry commit together. An effect that was not approved is rolled back."""
         async with self._journal.transaction() as entries:
             resolved = await self._invoker.resolve(call)
+            call.context.undo = ""
             value = await self._invoker.evaluate(call, resolved)
+            step.undo = call.context.undo
             set_effect(step, call, value, resolved)
             self._check_effect(step)
             step.status = "done"

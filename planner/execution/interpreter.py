@@ -21,10 +21,10 @@ from planner.execution.remote import RemoteBatch, can_reuse
 from planner.execution.stopping import StoppedAt, mark_stopped, reason_for
 from planner.language import CallSite, CutShort, Ending, Evaluator, Halt, Plan, Progress, Undecided, Unread
 from planner.options import Options
-from planner.run import Run, Step
+from planner.run import Retry, Run, Step
 from planner.signals import Failure, Refuse, Stop
 from planner.text import tr
-from planner.values import UNKNOWN, restrictions_within, unpack
+from planner.values import UNKNOWN, pack, restrictions_within, unpack
 
 
 @dataclass(frozen=True)
@@ -155,7 +155,7 @@ class Interpreter:
         if function.transactional:
             value = await self.mode.transact(step, call)
         elif function.kind == "action" or await self.invoker.needs_card(call):
-            value = await self.mode.send(step, call)
+            value = await self._send(step, call)
         elif not function.remote:
             value = await self.mode.query(step, call)
         else:
@@ -163,6 +163,18 @@ class Interpreter:
             return None
         self.run.keep_result(step, call.result)
         return Answer(step, site, value)
+
+    async def _send(self, step: Step, call: Call) -> Any:
+        """A second try would not know which recipients a private fact had chosen, so such a call gets none."""
+        try:
+            return await self.mode.send(step, call)
+        except Failure:
+            parameters = call.function.arguments.parameters
+            if step.status == "failed" and not any(parameters[name].type for name in call.private):
+                variables = {f"earlier_{name}": pack(value) for name, value in call.arguments.items()}
+                given = ", ".join(f"{name}=earlier_{name}" for name in call.arguments)
+                self.run.retry = Retry(plan=f"{call.function.name}({given})", variables=variables)
+            raise
 
     async def _fetch(self, batch: RemoteBatch) -> Ending | None:
         """Run the remote queries and keep their results. If any stopped, the first of them ends the plan."""

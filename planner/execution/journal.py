@@ -20,6 +20,7 @@ def replay(step: Step, entry: JournalEntry) -> Any:
     step.effect = entry.effect
     step.digest = entry.digest
     step.note = entry.note
+    step.undo = entry.undo
     match entry.status:
         case "done":
             step.status = "done"

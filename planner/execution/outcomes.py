@@ -95,7 +95,7 @@ def finish(run: Run, summary: str, shown: Iterable[Any], catalog: Catalog) -> No
     if _ends_in_failure([step for step in actions if not _is_query(step, catalog)]):
         run.outcome = "failed"
     elif not run.answer and not run.acted:
-        run.answer = tr("I found nothing.") if run.steps else tr("There was nothing to do or to show.")
+        run.answer = tr("I found nothing.") if run.steps else tr("There was nothing to do.")
     if run.caveats and not run.acted:
         run.answer = Text("\n\n").join([run.answer, *run.caveats]).opened
     if len(run.rounds) == 1 and not answer.restrictions and _used_only_public_queries(run, catalog):

@@ -63,6 +63,11 @@ class ArgumentType:
     """(a message, several values in one clause, the context) -> the one value that they make, if they do."""
     revise: Callable[[str, str, Any], str | None] | None = None
     """(a value, what a follow-up says in its place, the context) -> the value meant, if that is clear."""
+    complete: Callable[[str, str, Any], str | None] | None = None
+    """(the unclear text, the answer to a question about it, the context) -> the text meant, if it is an answer."""
+    question: str = ""
+    """What is asked when a parameter with one of the `usual_names` is missing."""
+    usual_names: tuple[str, ...] = ()
 
 
 ARGUMENT_TYPES: dict[Any, ArgumentType] = {}

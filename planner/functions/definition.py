@@ -8,7 +8,7 @@ from typing import Any, Literal, TypedDict, Unpack
 
 from planner.context import Context
 from planner.functions.arguments import Arguments, SchemaArguments
-from planner.functions.phrasings import Idiom, Phrasing
+from planner.functions.phrasings import Idiom, Intent, Phrasing
 from planner.functions.schemas import Schema, dotted_identifier, is_specific, simplify
 
 Kind = Literal["query", "action"]
@@ -29,6 +29,7 @@ class Traits(TypedDict, total=False):
     roles: Collection[str] | None
     timeout: float | None
     cues: str
+    intents: Sequence[Intent]
 
 
 @dataclass(eq=False)
@@ -62,6 +63,8 @@ class Function:
     timeout: float | None = None
     cues: str = ""
     """Words, between spaces. A goal that has one is offered the function, whatever the search finds."""
+    intents: Sequence[Intent] | None = None
+    """By default it has one, made from its description and phrasings. With none, it is never suggested."""
 
     def __post_init__(self) -> None:
         if self.transactional and not inspect.iscoroutinefunction(self.body):

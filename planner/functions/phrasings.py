@@ -22,6 +22,16 @@ class Phrasing:
     """Remarks that change nothing, given what it implies."""
 
 
+@dataclass(frozen=True)
+class Intent:
+    """One thing that a function is used for. It is offered as a button when a message is like its `examples`."""
+
+    title: str
+    arguments: Mapping[str, Any] = field(default_factory=dict)
+    examples: Sequence[str] = ()
+    """In any words. `{when}` and `{who}` stand for dates and names."""
+
+
 class Previous(Enum):
     """In a phrasing's `arguments`: something of the clause before."""
 

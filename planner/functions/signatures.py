@@ -22,7 +22,7 @@ from planner.functions.arguments import (
 )
 from planner.functions.docstrings import parameter_notes
 from planner.functions.schemas import ANYTHING, Schema, simplify
-from planner.signals import Mistake
+from planner.signals import Mistake, asking_about
 from planner.text import Text, tr
 from planner.values import reading_as_english
 
@@ -75,7 +75,8 @@ class TypedArguments(Arguments):
                 return value
         # Only a `Text` parameter gets the spoken language, so that what a function does never depends on it.
         if parameter.type:
-            return await parameter.type.resolve(reading_as_english(value), context)
+            with asking_about(name):
+                return await parameter.type.resolve(reading_as_english(value), context)
         hint = self._hints.get(name, Any)
         bare, _ = _unwrapped(hint)
         if bare is Text:

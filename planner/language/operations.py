@@ -8,9 +8,9 @@ from typing import Any
 
 from planner.language.coercions import as_list, as_number, comparable, is_true
 from planner.language.syntax import ARITHMETIC, COMPARISONS, number_format
-from planner.signals import Mistake
+from planner.signals import Mistake, Refuse
 from planner.text import ENGLISH, Text, tr, worded
-from planner.values import data, restricted, restrictions_on, restrictions_within, word
+from planner.values import Worded, data, restricted, restrictions_on, restrictions_within, word
 
 _LONGEST_KEY_SHOWN = 50
 
@@ -108,4 +108,6 @@ def _item(owner: Any, key: Any) -> Any:
     else:
         shown = word(restricted(repr(str(wanted)[:_LONGEST_KEY_SHOWN]), restrictions_within([key])))
         raise Mistake(tr("The plan looks for {key} in a result that does not have it.", key=shown))
+    if isinstance(found, Worded) and found.concealed and found.data is None:
+        raise Refuse(found.text)
     return restricted(found, restrictions_on([owner, key]))

@@ -1,5 +1,6 @@
 """The calls that a message asks for, and their plan text."""
 
+import ast
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -7,7 +8,7 @@ from planner.functions.arguments import ArgumentType
 from planner.functions.definition import Function
 from planner.functions.phrasings import Previous
 from planner.phrasebook.slots import literal
-from planner.text import tr
+from planner.run import LAST_RESULT
 
 
 @dataclass(frozen=True)
@@ -38,14 +39,10 @@ class ClauseCall:
 
 def write_plan(calls: Sequence[ClauseCall]) -> str:
     """A chained call gets the results of all the calls since the last chained one."""
-    missing = [name for call in calls for name in _missing_arguments(call)]
-    if missing:
-        question = tr("Please say that again, and give the {parameter} too.", parameter=missing[0].replace("_", " "))
-        return f"ask({literal(question)})"
     lines: list[str] = []
     variables: list[str] = []
-    results: list[str] = []
-    topic = ""
+    results = [LAST_RESULT] if calls[0].chained else []
+    topic = "Deskhand"
     for number, call in enumerate(calls):
         line = _write_call(call, results, topic)
         result_is_needed = not call.chained and any(later.chained for later in calls[number + 1 :])
@@ -63,11 +60,6 @@ def write_plan(calls: Sequence[ClauseCall]) -> str:
     return "\n".join(lines)
 
 
-def _missing_arguments(call: ClauseCall) -> list[str]:
-    parameters = call.function.arguments.parameters
-    return [name for name, parameter in parameters.items() if parameter.required and name not in call.arguments]
-
-
 def _write_call(call: ClauseCall, results: Sequence[str], topic: str) -> str:
     """`results` are the variables that `Previous.RESULT` stands for."""
     arguments = []
@@ -81,3 +73,19 @@ def _write_call(call: ClauseCall, results: Sequence[str], topic: str) -> str:
             case str(source):
                 arguments.append(f"{name}={source}")
     return f"{call.function.name}({', '.join(arguments)})"
+
+
+def call_in(plan: str, functions: Mapping[str, Function]) -> list[ClauseCall] | None:
+    """The one call of a plan that came from an answer, a button or a form."""
+    match ast.parse(plan).body:
+        case [ast.Expr(value=ast.Call(func=name, args=[], keywords=keywords))] if ast.unparse(name) in functions:
+            function = functions[ast.unparse(name)]
+            arguments = {str(keyword.arg): _source_of(keyword.value) for keyword in keywords}
+            parameters = function.arguments.visible
+            types = {name: parameter.type for name, parameter in parameters.items() if parameter.type}
+            return [ClauseCall(function, arguments, types, frozenset(arguments) & frozenset(types))]
+    return None
+
+
+def _source_of(node: ast.expr) -> str:
+    return literal(node.value) if isinstance(node, ast.Constant) else ast.unparse(node)

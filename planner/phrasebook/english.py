@@ -43,7 +43,7 @@ ASKING = (
     currently right now still yet already exactly again whether looking ok okay quick question wondering remind""")
 )
 """Harmless in a question."""
-CORRECTING = word_set("meant mean actually instead make change correction oops argh no wait rather")
+CORRECTING = word_set("meant mean actually instead make change correction oops argh no wait rather * only")
 FOLLOWING = FILLER | LINKS | word_set("i it that is and what how about ok okay oh ah um then one yes")
 """What a follow-up may hold besides its value."""
 

@@ -11,6 +11,7 @@ from planner.phrasebook.message import FoundValue, ScannedMessage
 from planner.phrasebook.slots import text_of
 from planner.run import Turn
 
+_IN_A_CORRECTION = {"to", "be", "should"}
 _ADDING = {"and", "also", "too"}
 _OUTCOMES_WITH_NO_CHANGE = ("asked", "awaiting_confirmation", "cancelled", "refused")
 
@@ -77,8 +78,7 @@ def _lone_values(message: ScannedMessage) -> Iterator[tuple[FoundValue, set[str]
     words = message.words
     for start, value in message.all_values():
         others = {word.text for word in (*words[:start], *words[value.end :]) if not word.is_courtesy}
-        rules_it_out = others & CORRECTING == {"no"} and words[start - 1].text == "no"
-        if others <= FOLLOWING | CORRECTING and not rules_it_out and not value.found.guess:
+        if others <= FOLLOWING | CORRECTING | _IN_A_CORRECTION and not value.found.guess:
             yield value, others
 
 
@@ -87,7 +87,8 @@ def _answers_or_corrects(words: set[str], last: Turn) -> bool:
     asks = "is" in words and "?" in words
     if adds or asks:
         return False
-    return last.outcome == "asked" or not words.isdisjoint(CORRECTING)
+    narrows = "just" in words and last.outcome == "awaiting_confirmation"
+    return last.outcome == "asked" or narrows or not words.isdisjoint(CORRECTING)
 
 
 def _places_for(value: FoundValue, calls: Sequence[ClauseCall], last: Turn) -> Iterator[tuple[int, str]]:

@@ -6,27 +6,25 @@ from collections.abc import Collection, Sequence
 from planner.context import Context
 from planner.functions.catalog import Catalog
 from planner.phrasebook import english, followups, order
-from planner.phrasebook.calls import ClauseCall, write_plan
+from planner.phrasebook.calls import ClauseCall, call_in, write_plan
 from planner.phrasebook.decoration import undecorated
 from planner.phrasebook.message import scan
 from planner.phrasebook.reader import ClauseReader
 from planner.phrasebook.slots import without_quotations
 from planner.phrasebook.vocabulary import Vocabulary
 from planner.run import Turn
-from planner.search import Memory
 from planner.signals import NotUnderstood
-from planner.text import Text, tr
+from planner.text import tr
 
 MAX_WORDS = 80
 """Outside quotation marks."""
-_MAX_CHARACTERS_SHOWN = 120
+_CHANGING_COURSE = english.word_set("actually wait instead forget scrap cancel undo nevermind nvm")
 _CALLED = re.compile(r"([\w.]+)\(")
 
 
 class Phrasebook:
-    def __init__(self, catalog: Catalog, memory: Memory) -> None:
+    def __init__(self, catalog: Catalog) -> None:
         self.catalog = catalog
-        self.memory = memory
         self._version = -1
         self._vocabulary = Vocabulary([])
 
@@ -38,12 +36,24 @@ class Phrasebook:
             self._version = version
 
     async def plan(self, goal: str, history: Sequence[Turn], context: Context, barred: Collection[str]) -> str:
-        """Plan text, or `NotUnderstood` with the part that could not be placed."""
+        """Plan text, which may lack required arguments, or `NotUnderstood`."""
         await self.refresh()
         plan = write_plan(await self._understand(goal, history, context, barred))
         if not _names_called(plan).isdisjoint(barred):
             raise NotUnderstood(tr("That needs something that is not available to you here."))
         return plan
+
+    async def is_request(self, text: str, context: Context) -> bool:
+        """Whether a message is surely a new request or a correction, and no answer in words of the person's own."""
+        await self.refresh()
+        words = english.split(text)
+        if not words or words[0].text in _CHANGING_COURSE:
+            return True
+        try:
+            calls = await self._understand(text, (), context, ())
+        except NotUnderstood:
+            return False
+        return not all(call.fragment for call in calls)
 
     async def _understand(
         self, goal: str, history: Sequence[Turn], context: Context, barred: Collection[str]
@@ -52,21 +62,19 @@ class Phrasebook:
         goal = order.without_numbering(undecorated(goal), vocabulary.verbs)
         length = len(english.split(without_quotations(goal)))
         if not vocabulary.senses or not 0 < length <= MAX_WORDS:
-            raise NotUnderstood(tr("I didn't understand that."))
+            raise NotUnderstood(tr("I'm not sure what you mean."))
         words = vocabulary.mended_words(goal)
         senses = vocabulary.senses_for(words, barred)
         reader = ClauseReader(await scan(goal, words, senses, context), senses, vocabulary.verbs)
-        calls = reader.by_keywords()
+        calls = reader.calls(follows=bool(history) and history[-1].result is not None)
         if history and calls:
             await self._check_stands_alone(words, calls[0], history, context, barred)
         elif history:
             calls = await self._read_as_follow_up(goal, words, history, context, barred)
         if not calls:
             calls = await self._read_reordered(goal, context, barred)
-        if not calls and not context.meter.model:
-            calls = await reader.by_meaning(self.memory)
         if not calls:
-            raise NotUnderstood(_not_understood(reader.unplaced()))
+            raise NotUnderstood(tr("I'm not sure what you mean."))
         return calls
 
     async def _check_stands_alone(
@@ -115,19 +123,12 @@ class Phrasebook:
         try:
             calls = await self._understand(last.goal, earlier, context, barred)
         except NotUnderstood:
-            return None
+            calls = None
         called_functions = any(name in self.catalog.functions for name in _names_called(last.plan or ""))
-        if called_functions and last.plan != write_plan(calls):
-            return None
-        return calls
+        if calls and (not called_functions or last.plan == write_plan(calls)):
+            return calls
+        return call_in(last.plan or "", self.catalog.functions) if last.planned_by == "phrasebook" else None
 
 
 def _names_called(plan: str) -> set[str]:
     return set(_CALLED.findall(without_quotations(plan)))
-
-
-def _not_understood(part: str) -> Text:
-    shown = " ".join(part.split())
-    if len(shown) > _MAX_CHARACTERS_SHOWN:
-        shown = f"{shown[:_MAX_CHARACTERS_SHOWN]}…"
-    return tr("I didn't understand “{part}”.", part=shown)

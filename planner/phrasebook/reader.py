@@ -7,11 +7,10 @@ from functools import cache
 from planner.functions.phrasings import Previous
 from planner.phrasebook import actions, queries
 from planner.phrasebook.calls import ClauseCall
-from planner.phrasebook.english import BREAKS, FILLER
+from planner.phrasebook.english import FILLER
 from planner.phrasebook.message import ScannedMessage
 from planner.phrasebook.senses import Sense
 from planner.phrasebook.slots import REMARK, literal
-from planner.search import Memory
 
 _NO_OBJECT = ("when", "that", "to", "for", "about")
 """After these comes when to send, or what to write, and not a result to send."""
@@ -29,32 +28,9 @@ class ClauseReader:
         self._clause = cache(self._read_clause)
         self._chain = cache(self._read_chain)
 
-    def by_keywords(self) -> list[ClauseCall] | None:
-        calls = self._chain(0, False)
+    def calls(self, follows: bool = False) -> list[ClauseCall] | None:
+        calls = self._chain(0, follows)
         return calls if calls and _is_sound_chain(calls) else None
-
-    async def by_meaning(self, memory: Memory) -> list[ClauseCall] | None:
-        """The whole message as one query."""
-        candidates = self._query_candidates(0, len(self._words))
-        best = await queries.best_by_meaning(self._message.text, candidates, memory)
-        return [_call_of(best.sense, best.filled)] if best else None
-
-    def unplaced(self) -> str:
-        """The part of the message that is left once the clauses at either end have been read."""
-        start = self._skip_readable_clauses(0)
-        end = next((end for end in self._inner_ends(start) if self._chain(end, True)), len(self._words))
-        while start < end - 1 and self._words[start].text in BREAKS:
-            start += 1
-        while start < end - 1 and self._words[end - 1].text in BREAKS:
-            end -= 1
-        return self._message.quote(start, end)
-
-    def _skip_readable_clauses(self, start: int) -> int:
-        readable = [end for end in self._inner_ends(start) if self._clause(start, end, start > 0)]
-        return self._skip_readable_clauses(max(readable)) if readable else start
-
-    def _inner_ends(self, start: int) -> list[int]:
-        return [end for end in self._ends if start < end < len(self._words)]
 
     def _read_chain(self, start: int, follows: bool) -> list[ClauseCall] | None:
         """The calls of the rest of the message, taking each time the longest clause that leaves a readable rest."""
@@ -107,19 +83,12 @@ class ClauseReader:
         return [call for number, call in enumerate(found) if call not in found[:number]]
 
     def _read_query(self, start: int, end: int) -> ClauseCall | None:
-        candidates = self._query_candidates(start, end)
-        if start > 0 or end < len(self._words) or self._message.context.meter.model:
-            # Beside another clause, an unknown word may be a condition. A model can read it in any case.
-            candidates = [candidate for candidate in candidates if not candidate.unknown_words]
-        best = queries.best_by_keywords(candidates)
-        return _call_of(best.sense, best.filled, fragment=not best.certain) if best else None
-
-    def _query_candidates(self, start: int, end: int) -> list[queries.QueryCandidate]:
         candidates: list[queries.QueryCandidate] = []
         for sense in self._senses:
             if not sense.is_action:
                 candidates += queries.candidates(self._message, sense, start, end, self._verbs)
-        return candidates
+        best = queries.best_by_keywords(candidates)
+        return _call_of(best.sense, best.filled, fragment=not best.certain) if best else None
 
 
 def _call_of(sense: Sense, filled: dict[str, str], fragment: bool = False) -> ClauseCall:

@@ -13,6 +13,8 @@ from planner.models.completion import Completion, PromptMessage
 from planner.options import Options
 from planner.phrasebook import Phrasebook
 from planner.planning import withholding
+from planner.planning.asking import first_missing
+from planner.planning.direct import DirectPlanning
 from planner.planning.examples import best_examples
 from planner.planning.manual import manual
 from planner.planning.notes import notes_on
@@ -23,6 +25,7 @@ from planner.planning.reports import Report, results_text
 from planner.run import Run, Turn
 from planner.shapes import ShapeMemory
 from planner.signals import NotUnderstood, Refuse, Rejected, Stop, TooComplex
+from planner.suggestions import Suggester
 from planner.text import tr
 from planner.values import in_english
 
@@ -45,6 +48,7 @@ class Planning:
 
     relevance: Relevance
     phrasebook: Phrasebook
+    suggester: Suggester
     shapes: ShapeMemory
     run: Run
     context: Context
@@ -75,16 +79,35 @@ class Planning:
             raise Refuse(tr("Written requests are switched off here."))
         if len(self.run.goal) > MAX_GOAL:
             raise Refuse(tr("That message is too long. Please keep it under {most} characters.", most=MAX_GOAL))
-        has_model = self.context.meter.model is not None
+        direct = DirectPlanning(self.phrasebook, self.suggester, self.run, self.context, self._barred())
+        unread = NotUnderstood(tr("No language model is set up, so I can't plan that."))
         if self.options.phrasebook:
             try:
-                return await self._by_phrasebook(history)
-            except NotUnderstood:
-                if not has_model:
-                    raise
-        if not has_model:
-            raise NotUnderstood(tr("No language model is set up, so I can't plan that."))
-        return await self._by_model(history)
+                return await self._by_phrasebook(await direct.exact(history))
+            except NotUnderstood as error:
+                unread = error
+        if self.context.meter.model is None:
+            if not self.options.phrasebook:
+                raise unread
+            may_answer = not history or not history[-1].question
+            return await self._by_phrasebook(await direct.guess(unread, may_answer))
+        try:
+            return await self._by_model(history)
+        except Stop:
+            with suppress(Stop):  # The model is down or over budget, and its own reason is the one to give.
+                await direct.guess(unread, may_answer=False)
+            raise
+
+    async def completed(self, source: str) -> Plan:
+        """The checked plan. If it leaves out a required argument, that is asked for."""
+        missing = first_missing(source, self.catalog.functions)
+        if missing:
+            ask, self.run.asking = missing
+            raise ask
+        plan = await self.check(source)
+        self.run.withheld = withholding.private_values(plan)
+        self.run.rounds.append(plan.source)
+        return plan
 
     async def next_round(self, report: Report) -> Plan:
         """Another round, after the model has read how the last one went."""
@@ -130,13 +153,9 @@ class Planning:
             return ""
         return "" if reply.ending == "length" else reply.text.strip()
 
-    async def _by_phrasebook(self, history: Sequence[Turn]) -> Plan:
-        source = await self.phrasebook.plan(self.run.goal, history, self.context, self._barred())
+    async def _by_phrasebook(self, source: str) -> Plan:
         self.run.planned_by = "phrasebook"
-        plan = await self.check(source)
-        self.run.withheld = withholding.private_values(plan)
-        self.run.rounds.append(plan.source)
-        return plan
+        return await self.completed(source)
 
     async def _by_model(self, history: Sequence[Turn]) -> Plan:
         run = self.run

@@ -27,7 +27,11 @@ def withheld_in(history: Sequence[Turn]) -> list[str]:
 
 
 def _in_its_plan(turn: Turn) -> list[str]:
-    return [value for value in turn.withheld if literal(value) in (turn.plan or "")]
+    return [value for value in turn.withheld if any(written in (turn.plan or "") for written in _spellings(value))]
+
+
+def _spellings(value: str) -> tuple[str, str]:
+    return literal(value), repr(value)
 
 
 def masked(turn: Turn, withheld: Sequence[str]) -> Turn:
@@ -36,7 +40,8 @@ def masked(turn: Turn, withheld: Sequence[str]) -> Turn:
         return turn
     plan = turn.plan
     for number, value in enumerate(withheld, 1):
-        plan = plan.replace(literal(value), f'"[private {number}]"')
+        for written in _spellings(value):
+            plan = plan.replace(written, f'"[private {number}]"')
     goal = _HIDDEN_GOAL if turn.planned_by == "phrasebook" else turn.goal
     return turn.model_copy(update={"goal": goal, "plan": plan})
 

@@ -16,6 +16,8 @@ PUBLIC: Restrictions = frozenset()
 def conceal(value: Any, readers: Collection[str]) -> Worded:
     """The value for the caller and `readers` alone, down to each item in it."""
     inner = data(value)
+    if isinstance(value, Worded) and value.concealed and inner is None:
+        return value  # It holds nothing, and has to go on refusing.
     if isinstance(inner, list):
         inner = [conceal(item, readers) for item in inner]
     elif isinstance(inner, dict):

@@ -35,6 +35,10 @@ class Result(BaseModel):
         """Who besides the caller may read a field once it is placed in a message. None is everyone."""
         return None
 
+    def refusal(self, field: str) -> str | None:
+        """Why the caller may not have a field at all. A plan that reads it ends with these words."""
+        return None
+
     def __str__(self) -> str:
         return self.wording()
 
@@ -115,7 +119,10 @@ def _record_value(record: Any, names: Iterable[str]) -> Any:
         return Worded(fields, Text(str(record))) if _defines_str(type(record)) else fields
     for name, value in fields.items():
         readers = record.readers(name)
-        if readers is not None:
+        refusal = record.refusal(name)
+        if refusal:
+            fields[name] = Worded(None, Text(refusal), concealed=True)
+        elif readers is not None:
             fields[name] = conceal(value, readers)
     cells = record.cells()
     return Worded(fields, Text(record.wording()), row=_row_of(cells) if cells else None)

@@ -1,16 +1,21 @@
 """Dates as a caller writes and reads them."""
 
+from collections.abc import Sequence
 from datetime import date
 from typing import Literal
 
-from planner import Ask, Text
+from planner import Ask, Option, Text
+from planner.text import tr
 from skills.core.people.calendar import Calendar
 from skills.core.people.pattern import week_start
 from skills.core.people.person import Person
 from skills.core.workplace import Workplace
 from skills.dates import DayPart, Period, Reference, Unclear, Unreadable, describe, read
+from skills.dates.period import WhichHalf
+from skills.dates.words import tokenize
 
 _MONTH_FIRST_COUNTRIES = ("US", "PH")
+_SEVERAL_DAYS = {"and", "to", "-", "until", "from", "since", "starting", "UNIT", "half"}
 _WRITE_ISO_DATES = (
     "those words for dates cannot be read. If you are sure of the days, give them as '2030-05-06', "
     "'2030-05-06 afternoon', '2030-05-06 to 2030-05-10' or '2030-05-06, 2030-05-08'. If not, ask."
@@ -40,9 +45,21 @@ def read_period(
     try:
         return read(when, reference)
     except Unreadable as unreadable:
-        raise Ask(unreadable.args[0], hint=_WRITE_ISO_DATES) from None
+        raise Ask(unreadable.args[0], about=when, hint=_WRITE_ISO_DATES) from None
+    except WhichHalf as unclear:
+        halves = [Option(tr("Morning"), f"{when} morning"), Option(tr("Afternoon"), f"{when} afternoon")]
+        raise Ask(unclear.args[0], about=when, options=halves) from None
     except Unclear as unclear:
-        raise Ask(unclear.args[0]) from None
+        raise Ask(unclear.args[0], about=when, options=_days_offered(at, when, unclear.days)) from None
+
+
+def _days_offered(at: Workplace, when: str, days: Sequence[date]) -> list[Option]:
+    """A day can take the place only of words that name one day, or one half of it."""
+    kinds = {kind for token in tokenize(when) for kind in token.kinds}
+    if not kinds.isdisjoint(_SEVERAL_DAYS):
+        return []
+    half = "".join(f" {token.word}" for token in tokenize(when) if token.is_any(("HALF", "AMPM")))
+    return [Option(describe_days(at, day), f"{day}{half}") for day in days]
 
 
 def describe_days(at: Workplace, start: date, end: date | None = None, part: DayPart = "full") -> Text:

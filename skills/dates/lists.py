@@ -7,7 +7,7 @@ from itertools import pairwise
 from planner.text import tr
 from skills.dates.arithmetic import WEEK, add_months, month_end, on_or_after
 from skills.dates.halves import HalfDays, day_of, half_days, period_of, stretches_of, subtract
-from skills.dates.period import DayPart, Period, Reference, Unclear, days_in
+from skills.dates.period import DayPart, Period, Reference, Unclear, WhichHalf, days_in
 from skills.dates.points import MOST_DAYS_OVER_MONTH_END, MOST_MONTHS_OVER_NEW_YEAR, Point, bounds, first_day
 
 MAX_DAYS = 3660
@@ -164,7 +164,7 @@ def in_halves(period: Period, part: DayPart) -> Period:
 def require_halves(_: Reference, period: Period) -> Period:
     """Dates that were called a half day have to say which half."""
     if any(span.part == "full" for span in period.spans):
-        raise Unclear(tr("Which half of the day: morning or afternoon?"))
+        raise WhichHalf(tr("Which half of the day: morning or afternoon?"))
     return period
 
 

@@ -1,6 +1,6 @@
 """Periods of whole and half days, and how they are written."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from decimal import Decimal
@@ -15,6 +15,15 @@ Preference = Literal["future", "past", "nearest"]
 
 class Unclear(ValueError):
     """The phrase is not one clear period. Its one argument is the question to ask the person, as a `Text`."""
+
+    def __init__(self, question: str, days: Sequence[date] = ()) -> None:
+        super().__init__(question)
+        self.days = days
+        """Those that it offers."""
+
+
+class WhichHalf(Unclear):
+    """It is a half day, and does not say which half."""
 
 
 class Unreadable(Unclear):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from typing import Literal
 
-from planner.text import Text, tr
+from planner.text import tr
 from skills.dates.arithmetic import DAY, WEEK, add_months, is_weekend, month_as_date, month_end, on_or_after
 from skills.dates.period import DayPart, Reference, Unclear
 
@@ -74,7 +74,8 @@ def same_day(ref: Reference, named: Point, written: Point) -> Point:
             "That names two different days. Did you mean {day} or {other}?",
             day=ref.describe(day),
             other=ref.describe(other),
-        )
+        ),
+        [day, other],
     )
 
 
@@ -118,7 +119,7 @@ def bounds(ref: Reference, point: Point, after: date | None = None) -> tuple[dat
         assert point.weekday is not None
         first = _place_weekday(ref, point, point.weekday, after)
     if point.weekday is not None and point.weekday != first.weekday():
-        raise Unclear(_wrong_weekday(ref, first, point.weekday))
+        raise _wrong_weekday(ref, first, point.weekday)
     return first, point.last or first
 
 
@@ -130,16 +131,17 @@ def last_day(ref: Reference, point: Point) -> date:
     return bounds(ref, point)[1]
 
 
-def _wrong_weekday(ref: Reference, day: date, weekday: int) -> Text:
+def _wrong_weekday(ref: Reference, day: date, weekday: int) -> Unclear:
     nearest = on_or_after(day - 3 * DAY, weekday)
     written = tr("{day:d MMMM}", day=day) if day.year == ref.today.year else tr("{day:d MMMM y}", day=day)
-    return tr(
+    question = tr(
         "{written} is a {weekday:EEEE}. Did you mean {day} or {other}?",
         written=written,
         weekday=day,
         day=ref.describe(day),
         other=ref.describe(nearest),
     )
+    return Unclear(question, [day, nearest])
 
 
 def _calendar_day(year: int, month: int, day: int) -> date:
@@ -251,7 +253,8 @@ def _place_qualified_weekday(ref: Reference, which: str, weekday: int, after: da
                     weekday=latest,
                     day=ref.describe(latest),
                     other=ref.describe(latest - WEEK),
-                )
+                ),
+                [latest, latest - WEEK],
             )
         case _:  # "last" or "past"
             return latest

@@ -22,13 +22,6 @@ _INSTRUCTIONS = (
     "the passage that answers it, a colon, and the answer in one or two sentences. If none answers it, reply 0."
 )
 _REPLY = re.compile(r"\W*(\d{1,2})\b\W*(.*)", re.DOTALL)
-_TOPICS = (
-    "parental or maternity leave, and what it pays",
-    "rules on bereavement, jury service and sabbaticals",
-    "whether a doctor's note is needed",
-    "am I allowed to work abroad, or remotely",
-    "expenses, benefits and other company policy",
-)
 
 
 class Answer(Result):
@@ -51,7 +44,7 @@ def handbook_skill(handbook: Handbook) -> Skill:
         return checked or (_quoted(hits[0].passage) if hits and hits[0].fits else await _nothing(at))
 
     skill = Skill("handbook")
-    skill.query(answer, remote=True, source="", public=True, examples=_TOPICS)
+    skill.query(answer, remote=True, source="", public=True, intents=())
     return skill
 
 

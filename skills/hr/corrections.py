@@ -5,7 +5,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from planner import PRIVATE, Ask, Refuse, Results, Text
+from planner import PRIVATE, Ask, Option, Refuse, Results, Text
+from planner.language import call_source
 from planner.text import lines, listing, tr
 from skills.core.arguments.types import When, Who
 from skills.core.days import read_period
@@ -38,7 +39,7 @@ async def adjust(
 ) -> Text:
     """Add days to people's leave balances, or deduct them with a negative number."""
     if not days:
-        raise Ask(tr("How many days should I add or deduct?"))
+        raise Ask(tr("How many days should I add or deduct?"), parameter="days")
     require_someone(person)
     await at.roster.lock(person)
     reason = required_reason(at, reason)
@@ -47,7 +48,19 @@ async def adjust(
     await store.add_adjustments(at, [(event.person.id, event.adjustment) for event in made])
     for event in made:
         at.emit(event)
+    opposite = {"days": float(-days), "reason": f"undone: {reason}", "year": year, "type": type, "unit": unit}
+    at.undo = call_source("hr.adjust", {"person": [one.email for one in person]} | opposite)
     return about_each([event.audit_entry() for event in made], person)
+
+
+async def deduct(
+    person: Who,
+    days: Annotated[Decimal, Field(gt=0, le=366, decimal_places=2)],
+    reason: Annotated[str, PRIVATE],
+    at: Workplace,
+) -> Text:
+    """Take days off people's annual leave balances."""
+    return await adjust(person, -days, reason, at)
 
 
 async def _adjustment(
@@ -58,9 +71,10 @@ async def _adjustment(
     policy = years.policy_on(years.nearest_in(year, at.today))
     balance = ANNUAL if type == ANNUAL else policy.balance_of(type)
     if not balance:
-        raise Ask(tr("Which balance of {person}'s: {types}?", person=person, types=listing(policy.balances, "or")))
+        question = tr("Which balance of {person}'s: {types}?", person=person, types=listing(policy.balances, "or"))
+        raise Ask(question, parameter="type", options=[Option(name, name) for name in policy.balances])
     if unit == "hours" and policy.unit != "hours":
-        raise Ask(tr("{person}'s leave is counted in days. How many days is it?", person=person))
+        raise Refuse(tr("{person}'s leave is counted in days, so please give it in days.", person=person))
     given = Measure(unit, policy.hours_per_day)
     adjustment = Adjustment(year, "manual", round(given.days(days), 6), balance, reason, at.today)
     amount = given.describe(abs(adjustment.days))

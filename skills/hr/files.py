@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from datetime import date
-from typing import Literal
+from pathlib import PurePath
+from typing import Annotated, Literal
 
-from planner import Refuse, Table, Text
+from planner import PRIVATE, Refuse, Table, Text
 from planner.text import lines, tr
 from skills.core.arguments.types import When
 from skills.core.days import describe_days
@@ -48,6 +49,9 @@ async def import_file(
     overwrite: bool = False,
     skip_unknown: bool = False,
     full: bool = False,
+    hr: Sequence[str] = (),
+    admin: Sequence[str] = (),
+    note: Annotated[str, PRIVATE] = "",
 ) -> Text:
     """Import the roster, leave, balances, holidays or policy file that the user last sent here."""
     upload = await uploads.latest(at.db, at.caller)
@@ -55,7 +59,7 @@ async def import_file(
         raise Refuse(tr("Send me the file first, in a direct message: CSV or xlsx, or TOML for a policy."))
     most = None if full else SHOWN
     columns = {name.strip(): header for name, _, header in (text.partition("=") for text in column)}
-    options = ReadingOptions(dates=dates, columns=columns, ignore=ignore, worksheet=sheet)
+    options = ReadingOptions(dates=dates, columns=columns, ignore=ignore, worksheet=sheet, titles=[note])
     try:
         if upload.name.lower().endswith(POLICY_SUFFIXES):
             changes = await import_policy(at, read_policy_bytes(upload.content, upload.name))
@@ -65,9 +69,18 @@ async def import_file(
             match kind:
                 case "people":
                     changes = await import_people(
-                        at, cells, region=region, timezone=timezone, since=since, overwrite=overwrite, **options
+                        at,
+                        cells,
+                        hr=hr,
+                        admin=admin,
+                        region=region,
+                        timezone=timezone,
+                        since=since,
+                        overwrite=overwrite,
+                        **options,
                     )
                 case "leave":
+                    options["titles"] = [note, PurePath(upload.name).stem]
                     changes = await import_leave(at, cells, skip_unknown=skip_unknown, **options)
                 case "balances":
                     changes = await import_balances(at, cells, on=since, skip_unknown=skip_unknown, **options)

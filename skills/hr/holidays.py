@@ -7,7 +7,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from planner import Ask, Refuse, Text
+from planner import Ask, Option, Refuse, Text
 from planner.text import listing, tr
 from skills.core.arguments.types import When
 from skills.core.days import read_period
@@ -48,7 +48,10 @@ async def remove_holiday(when: When, at: Workplace, region: str | None = None) -
     """Make a public holiday a working day, in one region or in all."""
     scope = await _read_scope(at, when, region)
     if set(scope.parts.values()) != {"full"}:
-        raise Ask(tr("To keep only half of a holiday, add that half as a holiday. Which whole day should I remove?"))
+        raise Ask(
+            tr("To keep only half of a holiday, add that half as a holiday. Which whole day should I remove?"),
+            parameter="when",
+        )
     regions = {scope.region, *(person.region for person in scope.persons)} - {EVERYWHERE}
     calendar = await Calendar.for_regions(at.db, regions)
     days = [day for day in scope.parts if any(day in calendar.holidays(code, day.year) for code in regions)]
@@ -103,5 +106,9 @@ def _subdivision_named(name: str, regions: list[str], otherwise: str | None) -> 
         return otherwise
     if len(named) != 1:
         options = sorted(named) or [region for region in regions if region]
-        raise Ask(tr("Which region do you mean: {options}?", options=listing(options, "or")))
+        raise Ask(
+            tr("Which region do you mean: {options}?", options=listing(options, "or")),
+            parameter="region",
+            options=[Option(code, code) for code in options],
+        )
     return named.pop()

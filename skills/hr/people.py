@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from planner import Ask, Refuse, Text
+from planner import Ask, Option, Refuse, Text
 from planner.text import listing, tr
 from skills.core.arguments.types import When, Who
 from skills.core.days import describe_days, read_period
@@ -92,7 +92,8 @@ async def transfer(
     if policy is not None:
         details["policy"] = reading.policy_named(at, policy)
     if not details:
-        raise Ask(tr("To which team, region or policy does {person} move?", person=listing(map(str, person), most=5)))
+        question = tr("To which team does {person} move?", person=listing(map(str, person), most=5))
+        raise Ask(question, parameter="team", options=[Option(name, name) for name in sorted(await at.roster.teams())])
     day = reading.first_day(at, since) if since else None
     return await apply_edits(at, person, [Edit(one.id, details, day) for one in person])
 
@@ -101,7 +102,7 @@ async def mark_leaver(person: Person, last_day: When, at: Workplace) -> Text:
     """Record that someone leaves the company. Their later leave is cancelled."""
     period = read_period(at, last_day, "nearest")
     if period.start != period.end:
-        raise Ask(tr("Which one day is {person}'s last?", person=person))
+        raise Ask(tr("Which one day is {person}'s last?", person=person), parameter="last_day")
     day = period.end
     if person.start_date and day < person.start_date:
         first_day = describe_days(at, person.start_date)

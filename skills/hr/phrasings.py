@@ -39,7 +39,7 @@ AUDIT = Phrased(
 ADJUST = Phrased(
     examples=phrasings(
         "add {days} days to {person}'s leave balance {reason}; add {days} days to {person}'s balance {reason};"
-        "give {person} {days} extra days {reason}",
+        "give {person} {days} extra days {reason}; add {days} days to {person}'s balance; give {person} {days} extra days",
         finders={"reason": reasons.find_purpose},
     )
     + phrasings("give {person} an extra day {reason}", {"days": 1}, {"reason": reasons.find_purpose}),
@@ -52,7 +52,8 @@ SET_ALLOWANCE = Phrased(
 )
 
 SET_MANAGER = Phrased(
-    examples=phrasings("set {person}'s manager to {manager}; {person} now reports to {manager}"),
+    examples=phrasings("""set {person}'s manager to {manager}; {person} now reports to {manager}; make {manager} {person}'s manager;
+        {person}'s new manager is {manager}; move {person} under {manager}"""),
     idiom=Idiom({"set": "change update"}),
 )
 
@@ -62,7 +63,8 @@ SET_WORK_DAYS = Phrased(
 )
 
 MARK_LEAVER = Phrased(
-    examples=phrasings("mark {person} as a leaver {last_day}; {person}'s last day is {last_day}"),
+    examples=phrasings("""mark {person} as a leaver {last_day}; {person}'s last day is {last_day}; {person} leaves {last_day};
+        {person} is leaving the company {last_day}; mark {person} as a leaver; {person} has resigned, last day {last_day}"""),
 )
 
 ADD_HOLIDAY = Phrased(
@@ -124,4 +126,23 @@ EXPORT = Phrased(
         *phrasings("export balances; export all balances; send me a spreadsheet of all balances", {"what": "balances"}),
     ],
     idiom=Idiom({"spreadsheet": "csv excel xlsx export"}),
+)
+
+DEDUCT = Phrased(
+    examples=phrasings(
+        """deduct {days} days from {person} {reason}; deduct {days} days from {person};
+        deduct {days} days from {person}'s leave balance; deduct {days} days from {person}'s balance;
+        take {days} days off {person}'s leave balance; take {days} days off {person}'s balance;
+        reduce {person}'s leave balance by {days} days; reduce {person}'s balance by {days} days""",
+        finders={"reason": reasons.find_purpose},
+    ),
+    idiom=Idiom({"days": "day", "deduct": "subtract remove dock take"}),
+)
+
+CORRECT = Phrased(
+    examples=[
+        *phrasings("correct {person}'s leave {when} to sick; change {person}'s leave {when} to sick", {"type": "sick"}),
+        *phrasings("… {person} actually worked {when}; correct {person}'s leave {when} to worked"),
+    ],
+    idiom=Idiom({"sick": "sickness"}),
 )

@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from planner import Ask
+from planner import Ask, Option
 from planner.text import listing, tr
 from skills.core.days import read_period
 from skills.core.people.names import fold
@@ -20,7 +20,7 @@ _BY_POLICY = ("", "none", "auto", "automatic")
 def one_day(at: Workplace, when: str) -> date:
     period = read_period(at, when, "nearest")
     if period.start != period.end:
-        raise Ask(tr("On which one day do they start?"))
+        raise Ask(tr("On which one day do they start?"), about=when)
     return period.start
 
 
@@ -28,7 +28,7 @@ def pattern_in(text: str) -> str:
     try:
         return read_pattern(text)
     except ValueError:
-        raise Ask(tr("Which weekdays do they work? For example Mon-Wed, or Tue, Thu and Fri.")) from None
+        raise Ask(tr("Which weekdays do they work? For example Mon-Wed, or Tue, Thu and Fri."), about=text) from None
 
 
 def first_day(at: Workplace, when: str) -> date:
@@ -42,7 +42,7 @@ async def team_named(at: Workplace, text: str) -> str:
     """As the roster spells it, if it has that team."""
     name = " ".join(text.split())
     if len(name) > LONGEST_NAME or not fold(name):
-        raise Ask(tr("What is the team called?"))
+        raise Ask(tr("What is the team called?"), about=text)
     return next((team for team in await at.roster.teams() if fold(team) == fold(name)), name)
 
 
@@ -62,4 +62,6 @@ def policy_named(at: Workplace, text: str) -> str:
         return name
     if name in _BY_POLICY:
         return ""
-    raise Ask(tr("Which policy: {names}?", names=listing(at.policies.file.policies, "or")), about=text)
+    names = at.policies.file.policies
+    question = tr("Which policy: {names}?", names=listing(names, "or"))
+    raise Ask(question, about=text, options=[Option(name, name) for name in names])

@@ -18,7 +18,7 @@ _MOST_LINES = 60
 def required_reason(at: Workplace, reason: str | None) -> str:
     checked = checked_reason(at, reason)
     if not checked:
-        raise Ask(tr("What is the reason for the change?"))
+        raise Ask(tr("What is the reason for the change?"), parameter="reason")
     return checked
 
 
@@ -57,7 +57,7 @@ def about_each(said: Sequence[str], persons: Sequence[Person]) -> Text:
 
 def require_someone(persons: Sequence[Person]) -> None:
     if not persons:
-        raise Ask(tr("That leaves nobody. Who is it for?"))
+        raise Refuse(tr("That leaves nobody."))
 
 
 async def apply_edits(at: Workplace, persons: Sequence[Person], edits: Sequence[Edit]) -> Text:

@@ -10,6 +10,7 @@ _IMPORT_SECONDS = 300
 def hr_skill() -> Skill:
     skill = Skill("hr")
     skill.action(corrections.adjust, transactional=True, roles=[HR], **phrasings.ADJUST)
+    skill.action(corrections.deduct, transactional=True, roles=[HR], **phrasings.DEDUCT)
     skill.action(people.set_allowance, transactional=True, roles=[HR], **phrasings.SET_ALLOWANCE)
     skill.action(people.set_manager, transactional=True, roles=[HR], **phrasings.SET_MANAGER)
     skill.action(people.set_work_days, transactional=True, roles=[HR], **phrasings.SET_WORK_DAYS)
@@ -18,7 +19,7 @@ def hr_skill() -> Skill:
     skill.action(people.set_start_date, transactional=True, roles=[HR], **phrasings.SET_START_DATE)
     skill.action(people.transfer, transactional=True, roles=[HR], **phrasings.TRANSFER)
     skill.action(shutdown.shutdown, transactional=True, roles=[HR], **phrasings.SHUTDOWN)
-    skill.action(corrections.correct, transactional=True, roles=[HR])
+    skill.action(corrections.correct, transactional=True, roles=[HR], **phrasings.CORRECT)
     skill.action(holidays.add_holiday, transactional=True, roles=[HR], **phrasings.ADD_HOLIDAY)
     skill.action(holidays.remove_holiday, transactional=True, roles=[HR], **phrasings.REMOVE_HOLIDAY)
     skill.action(starters.add_person, transactional=True, roles=[HR], **phrasings.ADD_PERSON)

@@ -78,7 +78,7 @@ async def set_details(
     if timezone:
         details["timezone"] = _read(read_timezone, timezone)
     if not details:
-        raise Ask(tr("What should I change for {person}?", person=person))
+        raise Refuse(tr("That gives nothing to change for {person}.", person=person))
     return await apply_edits(at, [person], [Edit(person.id, details)])
 
 
@@ -90,7 +90,7 @@ async def _identity(
     if name is not None:
         name = " ".join(name.split())
         if len(name) > reading.LONGEST_NAME or not fold(name):
-            raise Ask(tr("What is their full name?"))
+            raise Ask(tr("What is their full name?"), parameter="name")
         details |= {"name": name, "words": search_words(name)}
     if email is not None:
         details["email"] = address = _read(read_address, email)

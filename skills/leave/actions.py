@@ -1,24 +1,25 @@
 """The functions that book, cancel, move and decide leave."""
 
 from collections.abc import Mapping, Sequence
-from typing import Annotated
+from typing import Annotated, Literal
 
-from planner import HIDDEN, PRIVATE, Ask, Refuse, Results
-from planner.text import lines, tr
+from planner import HIDDEN, PRIVATE, Refuse, Results
+from planner.signals import asking_about
+from planner.text import lines, listing, tr
 from skills.core.arguments.types import ME, When, Who
 from skills.core.people.calendar import Calendar
 from skills.core.people.person import Person
 from skills.core.workplace import Workplace
-from skills.dates import Period, Span
-from skills.leave import cancelling, deciding, filing
+from skills.leave import cancelling, deciding, filing, store, undoing
 from skills.leave.approvers import Approvers, check_files_for, lock_with_approvers
-from skills.leave.domain.booking import Leave, total, working_halves
+from skills.leave.domain.booking import Leave
 from skills.leave.drafting import Wish, read_leave_period, type_named
+from skills.leave.moving import wish_to_move
 from skills.leave.refusals import checked_reason
 from skills.leave.report import report
 from skills.leave.results import Booking
 from skills.leave.waiting import waiting_for
-from skills.leave.wording import amount_of, dates_of
+from skills.leave.wording import heading_for_group
 
 Reason = Annotated[str | None, PRIVATE]
 
@@ -36,18 +37,35 @@ async def request(
     periods = {key: read_leave_period(at, when, type, calendar, person) for key, person in by_calendar.items()}
     wishes = [Wish(person, periods[person.calendar], type, reason) for person in people]
     booked = await filing.book(approvers, calendar, wishes)
-    return report(approvers, persons, booked.leaves, booked.notes)
+    at.undo = undoing.cancelling_of(persons, booked.leaves)
+    found = report(approvers, persons, booked.leaves, booked.notes)
+    if len(people) == 1:
+        return found
+    return Results(found, lines([heading_for_group(at, persons, booked.leaves), found.text]))
 
 
 async def cancel(
-    at: Workplace, when: When | None = None, person: Who = ME, type: Annotated[str | None, PRIVATE] = None
+    at: Workplace,
+    when: When | None = None,
+    person: Who = ME,
+    type: Annotated[str | None, PRIVATE] = None,
+    status: Literal["pending", "approved"] | None = None,
 ) -> list[Booking]:
-    """Cancel or withdraw booked leave."""
+    """Cancel or withdraw booked leave: exactly those days, or with "starting 2 May" all of that booking."""
     check_files_for(at, person)
     approvers, persons = await lock_with_approvers(at, person)
     # A booking may be of a type that the policy has since dropped.
     wanted = (at.policies.type_named(type) or type) if type else None
-    cancelled = await cancelling.cancel(approvers, persons, when, lambda leave: wanted in (None, leave.type))
+    if status == "pending" and not any(
+        (await store.leaves_of(at, person, statuses=[status], with_claims=True)).values()
+    ):
+        raise Refuse(tr("Nothing is pending for {names}.", names=listing(map(str, person), most=5)))
+
+    def is_meant(leave: Leave) -> bool:
+        return wanted in (None, leave.type) and status in (None, leave.status)
+
+    cancelled = await cancelling.cancel(approvers, persons, when, is_meant)
+    at.undo = undoing.rebooking_of(persons, cancelled.leaves)
     return report(approvers, persons, cancelled.leaves, cancelled.notes, reasons=False)
 
 
@@ -61,8 +79,11 @@ async def move(when: When, to: When, at: Workplace, person: Who = ME) -> list[Bo
     for owner in persons.values():
         old = [leave for leave in cancelled.leaves if leave.person_id == owner.id]
         if old:
-            wishes.append(_wish_to_move(at, calendar, owner, old, to))
-    booked = await filing.book(approvers, calendar, wishes, all_or_none=True)
+            wishes.append(wish_to_move(at, calendar, owner, old, to))
+    with asking_about("to"):
+        booked = await filing.book(approvers, calendar, wishes, all_or_none=True)
+    halves_of_undo = [undoing.cancelling_of(persons, booked.leaves), undoing.rebooking_of(persons, cancelled.leaves)]
+    at.undo = "\n".join(halves_of_undo) if all(halves_of_undo) else ""
     before = report(approvers, persons, cancelled.leaves, cancelled.notes, reasons=False)
     after = report(approvers, persons, booked.leaves, booked.notes)
     return Results(after, lines([before.text, after.text]))
@@ -110,19 +131,3 @@ async def _decided(
     else:
         decided = await deciding.reject(approvers, persons, waiting, reason)
     return report(approvers, persons, decided.leaves, decided.notes)
-
-
-def _wish_to_move(at: Workplace, calendar: Calendar, person: Person, old: Sequence[Leave], to: str) -> Wish:
-    if len({leave.type for leave in old}) > 1:
-        raise Ask(tr("{dates} are separate bookings. Which one should I move?", dates=dates_of(at, old)))
-    type = type_named(at, old[0].type)
-    period = read_leave_period(at, to, type, calendar, person)
-    if period.start == period.end and period.spans[0].part == "full" and not period.hours:
-        if total(old) > 1:
-            dates = dates_of(at, old)
-            days = amount_of(old)
-            raise Ask(tr("{dates} is {days}. What are the new first and last days?", dates=dates, days=days))
-        if len(old) == 1:  # A half day that is moved to "Tuesday" stays a half day, and two hours stay two hours.
-            period = Period((Span(period.start, period.end, old[0].part),), hours=old[0].hours)
-    had = working_halves(leave for leave in old if period.hours or not leave.hours)
-    return Wish(person, period, type, old[0].reason, given_up=had)

@@ -6,7 +6,7 @@ from datetime import timedelta
 
 import sqlalchemy as sa
 
-from planner import Ask, Refuse
+from planner import Refuse
 from planner.text import listing, tr
 from skills.core.people.person import HR, Person
 from skills.core.people.tables import people
@@ -163,7 +163,7 @@ def _is_away(at: Workplace, person: Person, leaves: Sequence[Leave]) -> bool:
 async def lock_with_approvers(at: Workplace, persons: Sequence[Person]) -> tuple[Approvers, dict[int, Person]]:
     """Lock the people whose leave is about to change. Gives their approvers, and the people by id."""
     if not persons:
-        raise Ask(tr("That leaves nobody. Who is it for?"))
+        raise Refuse(tr("That leaves nobody."))
     # Two of a team must not each take its last free place.
     needs_cover = any(rule.most_away for rule in at.policies.file.rules)
     await at.roster.lock(persons, with_teams=needs_cover)

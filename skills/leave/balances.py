@@ -50,7 +50,7 @@ class _Standing:
 
 
 async def balance(at: Workplace, person: Person = ME, year: int | None = None, type: TypeName = ANNUAL) -> Balance:
-    """How many vacation days are left, taken and pending, and sick days had."""
+    """How many vacation days are left (after pending requests), taken and pending, and sick days had."""
     type = type_named(at, type)
     sight = await Sight.load(at, [person], only_annual=type == ANNUAL)
     (standing,) = await _standings(at, [person], year)
@@ -59,7 +59,7 @@ async def balance(at: Workplace, person: Person = ME, year: int | None = None, t
 
 
 async def balances(people: Who, at: Workplace, year: int | None = None, type: TypeName = ANNUAL) -> list[Balance]:
-    """The leave balances of a team, several people or everyone. `taken` includes approved leave still to come."""
+    """The leave balances of a team or everyone. `left` is after pending requests, and `taken` is all approved."""
     type = type_named(at, type)
     sight = await Sight.load(at, people, only_annual=type == ANNUAL)
     standings = [standing for standing in await _standings(at, sight.people, year) if _has(standing, type)]
@@ -100,6 +100,8 @@ def _balance(sight: Sight, standing: _Standing, type: str, in_full: bool) -> Bal
     if name and in_full and sees_all:
         whole = sentences(overview, *_remarks(approvers.at, standing, name))
         figures = Text.private(whole, approvers.readers(person), figures)
+    if in_full and not sees_all:
+        figures = sentences(figures, tr("Any other absence is for them, their approver and HR."))
     return Balance(
         person=person,
         left=None if left is None else measure.amount(left),

@@ -6,7 +6,7 @@ from uuid import uuid4
 
 from pydantic import Field
 
-from planner import PRIVATE, Ask, Refuse
+from planner import PRIVATE, Ask, Option, Refuse
 from planner.text import listing, tr
 from skills.core.arguments.types import ME, When, Who
 from skills.core.days import describe_days, read_period
@@ -54,7 +54,7 @@ async def claim(
 
 def _check_period(at: Workplace, period: Period) -> None:
     if period.loose:
-        raise Ask(tr("On which days was the work done?"))
+        raise Ask(tr("On which days was the work done?"), parameter="when")
     if period.end > at.today:
         raise Refuse(tr("{day} is still to come. Claim once the work is done.", day=describe_days(at, period.end)))
     if period.start < at.today - CLAIMED_WITHIN:
@@ -99,5 +99,9 @@ def _earned_type(at: Workplace, person: Person, named: str | None) -> str:
         raise Refuse(tr("{person}'s policy has no time off in lieu. HR can add days to a balance.", person=person))
     wanted = [type_named(at, named)] if named else earned
     if len(wanted) > 1 or wanted[0] not in earned:
-        raise Ask(tr("Which is it for: {types}?", types=listing(earned, "or")))
+        raise Ask(
+            tr("Which is it for: {types}?", types=listing(earned, "or")),
+            parameter="type",
+            options=[Option(name, name) for name in earned],
+        )
     return wanted[0]

@@ -74,7 +74,7 @@ async def waiting_on_dates(
                 person=person,
                 dates=dates_of(at, whole),
             )
-            raise Ask(question)
+            raise Ask(question, parameter="when", options=matching.options_for(at, by_request(whole)))
         waiting += whole
     if not waiting:
         raise Refuse(_nothing_waits(at, persons, period))

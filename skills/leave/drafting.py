@@ -5,7 +5,7 @@ from decimal import Decimal
 from functools import partial
 from uuid import uuid4
 
-from planner import Ask
+from planner import Ask, Option
 from planner.text import listing, tr
 from skills.core.days import read_period
 from skills.core.people.calendar import Calendar
@@ -34,7 +34,8 @@ def type_named(at: Workplace, text: str) -> str:
     if name:
         return name
     types = listing(at.policies.types, "or")
-    raise Ask(tr('There is no "{type}" leave here. Do you mean {types}?', type=text[:40], types=types), about=text)
+    question = tr('There is no "{type}" leave here. Do you mean {types}?', type=text[:40], types=types)
+    raise Ask(question, about=text, options=[Option(name, name) for name in at.policies.types])
 
 
 def read_leave_period(at: Workplace, when: str, type: str, calendar: Calendar, person: Person) -> Period:

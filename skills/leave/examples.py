@@ -6,11 +6,10 @@ EXAMPLES = {
     "give Omar and Ines Thursday afternoon off": 'leave.request(people=["Omar", "Ines"], when="Thursday afternoon")',
     "put my entire team down for 2 Jan": 'leave.request(people=people.team(), when="2 Jan")',
     "take 24 Dec off and email my manager about it": (
-        'booked = leave.request(people="me", when="24 Dec")\n'
-        'email.send(to=people.manager(), subject="Leave", body=f"{booked}")'
+        'booked = leave.request(people="me", when="24 Dec")\nemail.send(to=people.manager(), about=booked)'
     ),
     "send HR an email of who is away this week": (
-        'away = leave.who_is_out(when="this week")\nemail.send(to=people.hr_manager(), subject="Away", body=f"{away}")'
+        'away = leave.who_is_out(when="this week")\nemail.send(to=people.hr_manager(), about=away)'
     ),
     "I need some days off": 'ask("Which dates would you like?")',
     "cancel my leave in October": 'leave.cancel(when="October")',

@@ -11,6 +11,7 @@ from skills.core.people.calendar import Calendar
 from skills.core.people.day_off import DayOff
 from skills.core.people.person import Person
 from skills.core.policy.rule import MANAGER
+from skills.dates import Period
 from skills.leave import notices, settling, store
 from skills.leave.approvers import Approvers
 from skills.leave.cover import add_to_cover, load_cover
@@ -20,12 +21,12 @@ from skills.leave.domain.booking import Leave, by_request, each_day, with_status
 from skills.leave.domain.company_rules import Breach, Cover, approval_steps
 from skills.leave.domain.displacement import hold_back_old_refunds, refunded_days, refunds
 from skills.leave.domain.rules import Proposal, first_violation, nearest_allowed
-from skills.leave.domain.violations import BreaksRules, RequestViolation
+from skills.leave.domain.violations import BreaksRules, NoWorkingDay, RequestViolation
 from skills.leave.drafting import Wish, draft
 from skills.leave.events import LeaveApprovedAtOnce, LeaveRequested
 from skills.leave.refusals import Skip, check_period, describe_breaches, explain, skipped_lines, stop_for
 from skills.leave.report import Changed
-from skills.leave.wording import summary
+from skills.leave.wording import describe_period, summary
 
 _MOST_NAMED = 25
 
@@ -54,7 +55,7 @@ async def book(
     """
     checked = await _check(approvers, calendar, wishes, is_correction)
     if not checked.leaves or (all_or_none and checked.skips):
-        raise _refusal(approvers, checked)
+        raise _refusal(approvers, checked, wishes[0].period)
     persons = {wish.person.id: wish.person for wish in wishes}
     notes = await write(approvers, persons, checked.leaves, checked.agreed)
     notes += checked.awaited_refunds
@@ -200,9 +201,12 @@ def _warning(approvers: Approvers, breach: Breach, persons: Sequence[Person]) ->
     return Text.private(warning, approvers.readers(*persons))
 
 
-def _refusal(approvers: Approvers, checked: _CheckedWishes) -> Refuse:
+def _refusal(approvers: Approvers, checked: _CheckedWishes, period: Period) -> Refuse:
     if len(checked.skips) == 1:
         person, violation = checked.skips[0]
-        return Refuse(tr("I can't book that: {why}.", why=explain(approvers.at, person.name, violation)))
+        why = explain(approvers.at, person.name, violation)
+        if isinstance(violation, NoWorkingDay):
+            return Refuse(tr("I can't book {dates}: {why}.", dates=describe_period(approvers.at, period), why=why))
+        return Refuse(tr("I can't book that: {why}.", why=why))
     heading = tr("I can't book that for everyone.") if checked.leaves else tr("I can't book that for anyone.")
     return Refuse(lines([heading, *skipped_lines(approvers, checked.skips)]))

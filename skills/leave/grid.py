@@ -75,7 +75,9 @@ def _short_names(persons: Sequence[Person]) -> dict[Person, str]:
 
 def _key(rows: Mapping[Person, Marks]) -> Text:
     used = {mark for marks in rows.values() for mark in marks.values()}
-    return Text("   ").join(Text(mark.value, "\N{NO-BREAK SPACE}", _meaning(mark)) for mark in Mark if mark in used)
+    return Text("   ").join(
+        Text("\N{WORD JOINER}".join(mark.value), "\N{NO-BREAK SPACE}", _meaning(mark)) for mark in Mark if mark in used
+    )
 
 
 def _in_words(at: Workplace, rows: Mapping[Person, Marks]) -> list[Text]:

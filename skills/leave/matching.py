@@ -1,25 +1,33 @@
 """Finding the bookings that a person's words refer to."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from datetime import timedelta
 
-from planner import Ask
+from planner import Ask, Option
 from planner.text import listing, tr
 from skills.core.days import read_period
 from skills.core.people.person import Person
 from skills.core.workplace import Workplace
 from skills.dates import Period
-from skills.leave.domain.booking import Leave, by_request, halves, overlapping
+from skills.leave.domain.booking import Leave, by_request, halves, overlapping, spans_of
 from skills.leave.wording import dates_of
 
 _JUST_GONE = timedelta(7)
 _MOST_OFFERED = 8
+_HALVES = {"full": "", "am": " morning", "pm": " afternoon"}
+_STARTING = re.compile(r"(?:starting|beginning|that starts|which starts|from) (?:on |from )?(.+)", re.IGNORECASE)
 
 
 def possible_periods(at: Workplace, when: str | None) -> list[Period]:
     """What the words can mean, the coming dates first. "5 Jan" or "Monday" may also be the one just gone."""
     if not when:
         return []
+    starting = _STARTING.fullmatch(when.strip())
+    days = [day for day in possible_periods(at, starting[1]) if day.start == day.end] if starting else []
+    if days:  # "The leave starting on Monday" is all of that booking.
+        return [replace(day, loose=True) for day in days]
     periods = []
     for prefer in ("future", "nearest", "past"):
         try:
@@ -48,10 +56,26 @@ def bookings_meant(at: Workplace, person: Person, leaves: Sequence[Leave], perio
     requests = by_request(found)
     if len(requests) <= 1 or _names_all(period, found):
         return found
-    options = listing((dates_of(at, request) for request in requests), "or", _MOST_OFFERED)
-    if person.id == at.caller.id:
-        raise Ask(tr("Which do you mean: {options}?", options=options))
-    raise Ask(tr("Which do you mean for {person}: {options}?", person=person, options=options))
+    listed = listing((dates_of(at, request) for request in requests), "or", _MOST_OFFERED)
+    question = tr("Which do you mean: {options}?", options=listed)
+    if person.id != at.caller.id:
+        question = tr("Which do you mean for {person}: {options}?", person=person, options=listed)
+    every = Option(tr("Both") if len(requests) == 2 else tr("All of them"), dates_in_iso(found))
+    raise Ask(question, parameter="when", options=[*options_for(at, requests), every], takes_all=True)
+
+
+def options_for(at: Workplace, requests: Iterable[Sequence[Leave]]) -> list[Option]:
+    return [Option(dates_of(at, request), dates_in_iso(request)) for request in requests]
+
+
+def dates_in_iso(leaves: Sequence[Leave]) -> str:
+    """As a plan can name exactly these bookings."""
+    written = []
+    for span in spans_of(leaves):
+        days = str(span.start) if span.start == span.end else f"{span.start} to {span.end}"
+        written.append(days + _HALVES[span.part])
+    hours = f"{leaves[0].hours.normalize():f} hours a day " if len(leaves) == 1 and leaves[0].hours else ""
+    return hours + ", ".join(written)
 
 
 def _names_all(period: Period | None, leaves: Sequence[Leave]) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
 
-from planner import Ask, Text
+from planner import Ask, Option, Text
 from planner.text import MODEL, lines, listing, tr
 from skills.core.arguments.types import ME
 from skills.core.days import describe_days
@@ -53,7 +53,8 @@ def _policy_of_place(at: Workplace, place: str) -> Policy:
     try:
         region = read_region(place[:_LONGEST_PLACE])
     except ValueError:
-        raise Ask(tr("Which policy: {names}?", names=listing(file.policies, "or")), about=place) from None
+        question = tr("Which policy: {names}?", names=listing(file.policies, "or"))
+        raise Ask(question, about=place, options=[Option(name, name) for name in file.policies]) from None
     return file.policy_for(Person(name="", email="", region=region).terms)
 
 

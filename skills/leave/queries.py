@@ -33,7 +33,11 @@ _MOST_AT_HOME = 100
 
 
 async def bookings(
-    at: Workplace, people: Who = ME, when: When | None = None, type: Annotated[str | None, PRIVATE] = None
+    at: Workplace,
+    people: Who = ME,
+    when: When | None = None,
+    type: Annotated[str | None, PRIVATE] = None,
+    with_cancelled: bool = False,
 ) -> list[Booking]:
     """List booked leave and the status of requests, by default from today on."""
     period = read_lookup_period(at, when) if when else _from_today(at, LONGEST)
@@ -41,7 +45,7 @@ async def bookings(
         return await _bookings_of_type(at, people, period, type_named(at, type))
     approvers = await Approvers.load(at, people)
     seen = [person for person in people if approvers.sees(person)]
-    detailed = await _detailed(approvers, seen, period)
+    detailed = await _detailed(approvers, seen, period, with_cancelled=with_cancelled)
     colleagues = [person for person in people if not approvers.sees(person)]
     public = [away.as_booking() for away in await absences(at, period, colleagues)]
     if len(people) > 1 and len(detailed) + len(public) > _MOST_IN_LINES:
@@ -62,12 +66,16 @@ async def _bookings_of_type(at: Workplace, people: Who, period: Period, type: st
     found = await _detailed(sight.approvers, sight.people, period, type)
     text = as_table(found) if len(found) > _MOST_IN_LINES else found.text
     nothing = tr("No {type} leave on {dates}.", type=type, dates=describe_period(at, period))
+    if period == _from_today(at, LONGEST):
+        nothing = tr("No {type} leave is coming up.", type=type)
     return Results(found, text if found else nothing, sight.readers(), sight.caveat)
 
 
-async def _detailed(approvers: Approvers, seen: Who, period: Period, type: str | None = None) -> Results[Booking]:
+async def _detailed(
+    approvers: Approvers, seen: Who, period: Period, type: str | None = None, with_cancelled: bool = False
+) -> Results[Booking]:
     at = approvers.at
-    statuses = ["pending", "approved", "rejected"]
+    statuses = ["pending", "approved", "rejected", *(["cancelled"] if with_cancelled else [])]
     leaves = await store.leaves_of(at, seen, period.start, period.end, statuses, with_claims=True)
     wanted = halves(period.spans)
     within = [

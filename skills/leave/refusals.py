@@ -47,7 +47,7 @@ def checked_reason(at: Workplace, reason: str | None) -> str | None:
 def stop_for(at: Workplace, violation: RequestViolation) -> Ask | Refuse:
     match violation:
         case violations.LooseDates(period):
-            return Ask(tr("Which days exactly, from {dates}?", dates=describe_period(at, period)))
+            return Ask(tr("Which days exactly, from {dates}?", dates=describe_period(at, period)), parameter="when")
         case violations.TooManyDays(most):
             return Refuse(tr("One request can cover at most {most} days.", most=most))
         case violations.TooFarAway(period, most):
@@ -61,7 +61,7 @@ def stop_for(at: Workplace, violation: RequestViolation) -> Ask | Refuse:
             )
         case violations.BeginsInThePast(spans):
             day = describe_days(at, spans[0].start)
-            return Ask(tr("{day} has passed. Which days, from today on, should I book?", day=day))
+            return Ask(tr("{day} has passed. Which days, from today on, should I book?", day=day), parameter="when")
         case _:
             assert_never(violation)
 
@@ -154,10 +154,10 @@ def _describe_breach(at: Workplace, breach: Breach) -> Text:
 
 
 def _already_booked(at: Workplace, who: str, booked: violations.AlreadyBooked) -> Text:
-    values = {"who": who, "dates": describe_spans(at, booked.spans), "status": status_name(booked.status)}
+    clashes = [Text(describe_spans(at, spans), " (", status_name(status), ")") for status, spans in booked.by_status]
     if booked.extends_sickness:
-        return tr("{who} already has leave on {dates} ({status}). Name only the time that is new", **values)
-    return tr("{who} already has leave on {dates} ({status})", **values)
+        return tr("{who} already has leave on {dates}. Name only the time that is new", who=who, dates=listing(clashes))
+    return tr("{who} already has leave on {dates}", who=who, dates=listing(clashes))
 
 
 def skipped_lines(approvers: Approvers, skips: Sequence[Skip]) -> list[Text]:

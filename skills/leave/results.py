@@ -116,6 +116,11 @@ class Balance(Result):
             cells[tr("Unit")] = Measure(self.unit).name
         return cells | {tr("Team"): self.person.team}
 
+    def refusal(self, field: str) -> str | None:
+        if field == "sick" and self.sick is None:
+            return tr("{person}'s sickness is only for them, their approver and HR.", person=self.person)
+        return None
+
     def readers(self, field: str) -> Collection[str] | None:
         if field in ("person", "unit"):
             return None

@@ -52,6 +52,6 @@ async def _within_reach(at: Workplace) -> list[Person]:
 
 def _only_for_others(unseen: list[Person]) -> Text:
     if len(unseen) == 1:
-        return tr("{person}'s balance is only for them, their approver and HR, as is their leave.", person=unseen[0])
+        return tr("That part of {person}'s leave is only for them, their approver and HR.", person=unseen[0])
     names = listing((person.name for person in unseen), most=_MOST_NAMED)
     return tr("The balances and leave details of {names} are only for them, their approvers and HR.", names=names)

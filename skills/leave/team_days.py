@@ -112,7 +112,7 @@ def _two_weeks(at: Workplace) -> list[date]:
 
 def _read_days(at: Workplace, when: str, persons: Sequence[Person]) -> list[date]:
     if not persons:
-        raise Ask(tr("That leaves nobody. Who is it for?"))
+        raise Ask(tr("That leaves nobody. Who is it for?"), parameter="people")
     days = sorted(set(days_in(read_lookup_period(at, when).spans)))
     if len(days) > _MOST_DAYS:
         raise Refuse(tr("Please ask about six months or less at a time."))

@@ -1,18 +1,19 @@
 """Phrases that leave's results, notices and audit entries share."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 from decimal import Decimal
 from functools import lru_cache
 
 from planner import Text
-from planner.text import lines, listing, tr
+from planner.text import lines, listing, tr, tr_plural
 from planner.text.language import Language, spoken
 from skills.core.days import describe_days
+from skills.core.people.person import Person
 from skills.core.policy.measure import IN_DAYS, Measure
 from skills.core.workplace import Workplace
 from skills.dates import Period, Span, describe
-from skills.leave.domain.booking import Leave, spans_of, total
+from skills.leave.domain.booking import Leave, halves, spans, spans_of, total
 
 
 def day_count(days: Decimal) -> Text:
@@ -57,6 +58,22 @@ def _summary(
     if type is None:
         return tr("working from home, {dates} ({days})", dates=dates, days=measure.describe(days))
     return tr("{type} leave, {dates} ({days})", type=type, dates=dates, days=measure.describe(days))
+
+
+def heading_for_group(at: Workplace, persons: Mapping[int, Person], leaves: Sequence[Leave]) -> Text:
+    """'Engineering: time off for 5 people, Mon 15 Mar'. Any colleague may read it."""
+    owners = [persons[person_id] for person_id in {leave.person_id for leave in leaves}]
+    dates = describe_spans(at, spans(halves(leaves)))
+    if at.policies.is_working(leaves[0].type):
+        what = tr_plural(
+            "{n} person working from home, {dates}", "{n} people working from home, {dates}", len(owners), dates=dates
+        )
+    else:
+        what = tr_plural(
+            "time off for {n} person, {dates}", "time off for {n} people, {dates}", len(owners), dates=dates
+        )
+    teams = sorted({person.team for person in owners} - {""})
+    return Text(listing(teams, most=2) if teams else tr("Staff"), ": ", what)
 
 
 def with_reason(text: str, reason: str | None) -> Text:

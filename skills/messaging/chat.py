@@ -14,9 +14,9 @@ def chat_skill(limit: RecipientLimit) -> Skill:
     async def send(to: Who, text: Text, at: Workplace) -> Sent:
         """Send a direct chat message to colleagues."""
         if not to:
-            raise Ask(tr("Who should get the message?"))
+            raise Ask(tr("Who should get the message?"), parameter="to")
         if not text.full.strip():
-            raise Ask(tr("What should the message say?"))
+            raise Ask(tr("What should the message say?"), parameter="text")
         await limit.check(to, at)
         _check_reachable(to, at)
         message = text.read_by(*(person.counts_as for person in to))

@@ -20,6 +20,7 @@ from skills.messaging import phrasings
 from skills.messaging.audience import RecipientLimit, Sent
 from skills.messaging.delivery import deliver
 from skills.messaging.events import EmailSent
+from skills.messaging.letters import letter
 from skills.messaging.smtp import Mail
 from skills.whitespace import on_one_line, stripped
 
@@ -42,14 +43,20 @@ class _EmailDraft:
 def email_skill(mail: Mail, limit: RecipientLimit) -> Skill:
     recipients = replace(WHO, resolve=partial(_find_recipients, mail.outside_domains))
 
-    async def preview(to: Who, subject: Text, body: Text, at: Workplace) -> Sent:
-        draft = _compose(mail, to, subject, body)
+    async def preview(to: Who, subject: Text | None, body: Text | None, about: Text | None, at: Workplace) -> Sent:
+        draft = _compose(mail, to, *letter(at.caller, to, subject, body, about))
         await limit.check(to, at)
         return _effect_of(draft)
 
-    async def send(to: Annotated[Who, recipients], subject: Text, body: Text, at: Workplace) -> Sent:
-        """Send an email to notify colleagues, a manager or HR."""
-        draft = _compose(mail, to, subject, body)
+    async def send(
+        to: Annotated[Who, recipients],
+        at: Workplace,
+        subject: Text | None = None,
+        body: Text | None = None,
+        about: Text | None = None,
+    ) -> Sent:
+        """Send an email to notify colleagues, a manager or HR. Give a result as `about`, and it writes the letter."""
+        draft = _compose(mail, to, *letter(at.caller, to, subject, body, about))
         await limit.check(to, at)
         await _send_draft(mail, draft, at)
         return _effect_of(draft)
@@ -82,9 +89,9 @@ def _compose(mail: Mail, to: Who, subject: Text, body: Text) -> _EmailDraft:
     if not mail.url:
         raise Refuse(tr("Email is not set up here, so I can't send one. Ask again without it, or ask your admin."))
     if not to:
-        raise Ask(tr("Who should get the email?"))
+        raise Ask(tr("Who should get the email?"), parameter="to")
     if not body.full.strip():
-        raise Ask(tr("What should the email say?"))
+        raise Ask(tr("What should the email say?"), parameter="body")
     audience = [person.counts_as for person in to]
     is_blind = len(to) > 1 and any("to" in call.private for call in calls_under_way())
     return _EmailDraft(to, on_one_line(subject.read_by(*audience)), stripped(body.read_by(*audience)), is_blind)

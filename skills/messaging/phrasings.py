@@ -9,7 +9,7 @@ _ABOUT_IT = phrases(
     to let them know; letting them know; to inform them; to notify them; so they know; informing them; notifying them;
     for their records; so they are aware; once it is booked; once booked; with the details; with a summary;
     with the dates; that it is booked; that it is done; to say it is done; to say it is booked; to let her know;
-    to let him know; so she knows; so he knows; for me; as well; finally; accordingly"""
+    to let him know; so she knows; so he knows; for me; as well; finally; now; accordingly"""
 )
 
 EMAIL_SEND = Phrased(
@@ -28,14 +28,13 @@ EMAIL_SEND = Phrased(
             send {to} a confirmation email; let {to} know with an email; notify {to} by sending an email;
             email to {to}; {to} should get an email; {to} notified by email; copy {to} in; copy in {to};
             send {to} an email notification; send {to} a note by email; send a note to {to} by email""",
-            {"subject": Previous.TOPIC, "body": Previous.RESULT},
+            {"about": Previous.RESULT},
         ),
         *phrasings(
             """email {to} {body}; email {to} saying {body}; send {to} an email saying {body}; email {body} to {to};
             send an email to {to} saying {body}; email {to} to say {body}; email {to}; send an email to {to};
             {to} should get an email; {to} notified by email; copy {to} in; copy in {to};
             send {to} an email notification; send {to} a note by email; send a note to {to} by email""",
-            {"subject": "A message"},
         ),
     ],
     idiom=Idiom(
@@ -49,7 +48,6 @@ EMAIL_SEND = Phrased(
             "notifying": "informing telling",
         },
         asides=_ABOUT_IT,
-        defaults={"body": ""},
     ),
 )
 

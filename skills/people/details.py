@@ -26,6 +26,8 @@ class Details(Result):
     last_day: date | None
     employee_number: str | None
     role: str | None
+    team: str = Field(exclude=True)
+    """Today's, where the person's is the latest."""
     with_private_columns: bool = Field(exclude=True)
 
     def wording(self) -> Text:
@@ -37,7 +39,7 @@ class Details(Result):
         cells: dict[str, Cell] = {
             tr("Person"): self.person.name,
             tr("Email"): self.person.email,
-            tr("Team"): self.person.team,
+            tr("Team"): self.team,
             tr("Manager"): self.manager.name if self.manager else None,
             tr("Region"): self.region,
             tr("Works"): self.work_days,
@@ -64,6 +66,7 @@ async def details(at: Workplace, people: Who = ME) -> list[Details]:
             Details(
                 person=person,
                 manager=managers.get(person.manager_id or 0),
+                team=terms.team,
                 region=terms.region,
                 work_days=describe_pattern(terms.work_days),
                 start_date=person.start_date,

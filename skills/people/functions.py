@@ -39,8 +39,6 @@ async def find(name: str, at: Workplace) -> Person:
 
 async def manager(at: Workplace, of: Person = ME) -> Person:
     """The user's manager, or someone else's."""
-    if of.id == at.caller.id:
-        return await lookup.manager(at)
     found = await at.roster.one(people.c.id == of.manager_id)
     if not found:
         raise Refuse(tr("{person} has no manager on the roster.", person=of))

@@ -1,6 +1,7 @@
 """Replies as Block Kit. Words from people, models and tools are always plain text, which cannot ping or link."""
 
 import json
+import textwrap
 from collections.abc import Iterable
 from typing import NamedTuple, assert_never
 
@@ -32,6 +33,7 @@ _MESSAGE = 8000
 """Characters of JSON. Slack has an undocumented total, seen at about 11,000."""
 _BLOCKS = 40
 _LABEL = 75
+_TITLE = 24
 _BUTTONS = 25
 _CAN_BEGIN_A_MESSAGE = ("section", "table", "rich_text")
 
@@ -68,7 +70,7 @@ def form_view(form: Form, language: Language) -> Json:
     return {
         "type": "modal",
         "callback_id": form.name,
-        "title": _plain(worded(form.heading, language)),
+        "title": _plain(textwrap.shorten(worded(form.heading, language), _TITLE, placeholder="…")),
         "submit": _plain(worded(form.submit, language)),
         "close": _plain(worded(form.close, language)),
         "blocks": _drawn(form.blocks, language),
@@ -112,9 +114,14 @@ def _draw(block: AnyBlock, language: Language) -> list[Json]:
             elements = [_button(button, number, language) for number, button in enumerate(block.buttons)]
             return [{"type": "actions", "elements": elements[:_BUTTONS]}]
         case TextField():
-            return [_input(block, {"type": "plain_text_input", "max_length": block.most_characters}, language)]
+            element = {"type": "plain_text_input", "max_length": block.most_characters, "multiline": block.multiline}
+            return [_input(block, element | _given(initial_value=block.initial), language)]
         case DateField():
-            return [_input(block, {"type": "datepicker"}, language)]
+            return [
+                _input(
+                    block, {"type": "datepicker"} | _given(initial_date=block.initial and str(block.initial)), language
+                )
+            ]
         case SelectField():
             return [_input(block, _select(block, language), language)]
     assert_never(block)
@@ -166,7 +173,13 @@ def _input(field: FormField, element: Json, language: Language) -> Json:
 
 def _select(field: SelectField, language: Language) -> Json:
     options = {value: {"text": _label(label, language), "value": value} for value, label in field.options.items()}
-    return {"type": "static_select", "options": list(options.values()), "initial_option": options[field.initial]}
+    return {"type": "static_select", "options": list(options.values())} | _given(
+        initial_option=options.get(field.initial or "")
+    )
+
+
+def _given(**values: object) -> Json:
+    return {key: value for key, value in values.items() if value}
 
 
 def _fits(block: Json, message: list[Json]) -> bool:

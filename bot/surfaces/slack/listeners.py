@@ -108,7 +108,7 @@ class Listeners:
 
     async def on_form(self, view: Json, body: Json, ack: AsyncAck) -> None:
         values = blocks.entered_values(view["state"])
-        sent = FormSent(surface=SLACK, user=body["user"]["id"], key=view["id"], values=values)
+        sent = FormSent(surface=SLACK, user=body["user"]["id"], key=view["id"], name=view["callback_id"], values=values)
         await self._answer(await self._hand_in(sent), body, ack)
 
     async def _hand_in(self, event: Inbound) -> Reply | FormErrors | None:

@@ -75,6 +75,10 @@ async def find(message: str, at: Workplace) -> Sequence[Found]:
     return found
 
 
+async def find_year(message: str, at: Workplace) -> Sequence[Found]:
+    return [Found(*year.span(), year[0]) for year in re.finditer(r"(?<![\w/-])20\d\d(?![\w/-])", message)]
+
+
 async def find_halves(message: str, at: Workplace) -> Sequence[Found]:
     """Dates that say "half day", which asks for leave by itself."""
     return [found for found in await find(message, at) if _HALF_DAY.search(_words_of(found))]
@@ -178,6 +182,18 @@ def join(message: str, found: Sequence[Found], at: Workplace) -> str | None:
     return _as_source(text) if is_vague or is_phrase(text) else None
 
 
+def complete(old: str, answer: str, at: Workplace) -> str | None:
+    """The dates that an answer means. It may finish the old words, as a last day or a month does, or replace them."""
+    if not _read_or_none(old, at) and not _is_long(_read_or_none(answer, at)):
+        for joined in (f"{old} {answer}", f"{old} to {answer}"):
+            period = _read_or_none(joined, at) if old else None
+            if period and not period.loose and (_is_long(period) or not _read_or_none(answer, at)):
+                return joined
+    if not is_phrase(answer):
+        return None
+    return (_in_same_month_or_week(old, answer) or answer) if old else answer
+
+
 def revise(old_source: str, new_source: str, at: Workplace) -> str | None:
     """What new dates mean in the light of the old: after "next Monday", "Tuesday" is in that same week."""
     old = json.loads(old_source)
@@ -186,8 +202,10 @@ def revise(old_source: str, new_source: str, at: Workplace) -> str | None:
     if not _days_named(denied) <= _days_named(old) or tokenize(new)[0].word in ("until", "up", "since"):
         return None
     old_period = _read_or_none(old, at)
-    if not old_period and _kinds(new).isdisjoint({*_ANCHORS, *_DAYS, "WEEKDAY"}):
-        completed = f"{old} {new}"  # It answers a question such as "Morning or afternoon?"
+    if _kinds(new).isdisjoint({*_ANCHORS, *_DAYS, "WEEKDAY"}) and (not old_period or _kinds(new) & _PARTS):
+        # It answers "Morning or afternoon?", or makes the day a half day.
+        kept = " ".join(word for word in old.split() if not old_period or _kinds(word).isdisjoint({"HALF", "AMPM"}))
+        completed = f"{kept} {new.removeprefix('the ')}"
         return literal(completed) if is_phrase(completed) else None
     anchored = _in_same_month_or_week(old, new)
     if anchored is None:
@@ -208,6 +226,8 @@ def _in_same_month_or_week(old: str, new: str) -> str | None:
         return new
     if new_kinds & _DAYS:
         months = {token.word for token in tokenize(old) if "MONTH" in token.kinds}
+        if not old_kinds & _ANCHORS:
+            return new
         return f"{new} {months.pop()}" if len(months) == 1 else None
     if "WEEKDAY" in new_kinds and old_kinds & {"WEEKDAY", "week"}:
         for which in ("next", "this"):

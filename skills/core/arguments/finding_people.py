@@ -74,7 +74,7 @@ async def find_group(message: str, at: Workplace) -> Sequence[Found]:
 def _without_caller(group: Found, own_team: str) -> Found:
     opening = f"people.team({literal(own_team)}"
     if not group.source.startswith(opening):
-        return group
+        return replace(group, source=group.source.replace(f"{opening})", f'{opening}, without=["me"])'))
     others = group.source.removeprefix(opening).removesuffix(")").replace("without=", "")
     return replace(group, source=f'{opening}, without=["me"{others}])')
 
@@ -104,11 +104,14 @@ async def find_one(message: str, at: Workplace) -> Sequence[Found]:
     return [found for found in await find(message, at) if not _is_group(found)]
 
 
-async def find_several(message: str, at: Workplace) -> Sequence[Found]:
-    """A team or a list of names. Failing those, "everyone": for HR and the company's head all staff, else the team."""
-    groups = [found for found in await find(message, at) if _is_group(found)]
-    source = "people.everyone()" if at.caller.is_hr or not at.caller.manager_id else "people.team()"
-    return groups or [Found(*match.span(), source) for match in _EVERYONE.finditer(message)]
+def group_finder(everyone: str) -> Find:
+    """Finds a team or a list of names. Failing those, "everyone" stands for this plan text."""
+
+    async def find_several(message: str, at: Workplace) -> Sequence[Found]:
+        groups = [found for found in await find(message, at) if _is_group(found)]
+        return groups or [Found(*match.span(), everyone) for match in _EVERYONE.finditer(message)]
+
+    return find_several
 
 
 def _is_group(found: Found) -> bool:

@@ -1,12 +1,13 @@
 """From what a person wrote to people on the roster. What is unclear is a question."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
 import sqlalchemy as sa
 
-from planner import Ask, Refuse
+from planner import Ask, Option, Refuse
 from planner.text import Text, listing, tr
 from skills.core.people.names import fold
 from skills.core.people.person import Person
@@ -22,6 +23,7 @@ MENTION = re.compile(r"(?:<@|@(?=[A-Z]+\d[A-Z0-9]*$))(\w+)(?:\|[^>]*)?>?")  # a 
 ADDRESS = re.compile(r"[^\s@<>,;]+@[^\s@<>,;]+")
 _LABELLED = re.compile(r"(?:(?! and )[^(<@&]){1,100}[(<]([^\s@()<>]+@[^\s@()<>]+)[)>]")
 """A name with its address, as in "Sam Patel (sam@example.com)" or an email's header."""
+_ALL_OF = re.compile(r"^(?:every(?:one|body) (?:in|on)|all of) ", re.IGNORECASE)
 _NAME_SEPARATOR = re.compile(r"^and | and | & |(?<=>) +(?=<)")
 _MOST_PEOPLE_SUGGESTED = 6
 _MOST_TEAMS_SUGGESTED = 12
@@ -72,7 +74,12 @@ async def find_one(who: Any, at: Workplace) -> Person:
     if len(found) > 1:
         names = listing(map(str, found), "or", _MOST_PEOPLE_SUGGESTED)
         question = tr("Which one person do you mean: {names}?", names=names)
-        raise Ask(question, about=who if isinstance(who, str) else "", hint=_ONE_PERSON.format(count=len(found)))
+        raise Ask(
+            question,
+            about=who if isinstance(who, str) else "",
+            hint=_ONE_PERSON.format(count=len(found)),
+            options=_as_options(found),
+        )
     return found[0]
 
 
@@ -98,8 +105,10 @@ async def team(name: str | None, at: Workplace) -> list[Person]:
         return await _own_team(at)
     found = await _department(phrase, at) or await _reports_of(name, at)
     if not found:
-        teams = listing(sorted(await at.roster.teams()), "or", _MOST_TEAMS_SUGGESTED)
-        raise Ask(tr('I know no team "{name}". Do you mean {teams}?', name=name, teams=teams), about=name)
+        teams = sorted(await at.roster.teams())
+        listed = listing(teams, "or", _MOST_TEAMS_SUGGESTED)
+        question = tr('I know no team "{name}". Do you mean {teams}?', name=name, teams=listed)
+        raise Ask(question, about=name, options=[Option(team, team) for team in teams])
     return found
 
 
@@ -108,7 +117,8 @@ async def _own_team(at: Workplace) -> list[Person]:
     if reports:
         return reports
     if not at.caller.team:
-        raise Ask(tr("You are not in a team on the roster. Who do you mean?"))
+        options = [Option(team, team) for team in sorted(await at.roster.teams())]
+        raise Ask(tr("You are not in a team on the roster. Which team do you mean?"), parameter="name", options=options)
     return await at.roster.where(people.c.team == at.caller.team)
 
 
@@ -191,7 +201,7 @@ async def _find_by_words(text: str, at: Workplace, looked_up: set[str]) -> list[
     mention = MENTION.fullmatch(text.removesuffix("'s").removesuffix("’s"))
     if mention:
         return [await _mentioned(mention[1], at)]
-    phrase = _folded_phrase(text)
+    phrase = _folded_phrase(_ALL_OF.sub("", text))
     if phrase in ME:
         return [at.caller]
     if phrase in MANAGER:
@@ -205,14 +215,15 @@ async def _find_by_words(text: str, at: Workplace, looked_up: set[str]) -> list[
     name = re.sub(r"['’]s$", "", text)
     named = await _people_named(name, at)
     if len(named) > 1:
-        raise Ask(_which_of(named), about=text)
+        raise Ask(_which_of(named), about=text, options=_as_options(named))
     found = named or await _department(phrase, at)
     if found:
         return found
     parts = _NAME_SEPARATOR.split(text)
     if len(parts) > 1:
         return await _find_new(parts, at, looked_up)
-    raise Ask(_not_on_roster(name, await _similar_names(name, at)), about=text)
+    similar = await _similar_names(name, at)
+    raise Ask(_not_on_roster(name, similar), about=text, options=[Option(other, other) for other in similar])
 
 
 async def _mentioned(chat_id: str, at: Workplace) -> Person:
@@ -220,6 +231,16 @@ async def _mentioned(chat_id: str, at: Workplace) -> Person:
     if not found:
         raise Refuse(tr("The person you mentioned is not on the roster."))
     return found[0]
+
+
+def _as_options(candidates: list[Person]) -> list[Option]:
+    """With their teams, by which people also tell them apart."""
+    names = Counter(person.name for person in candidates)
+    options = []
+    for person in candidates:
+        details = ", ".join(filter(None, [person.team, person.email if names[person.name] > 1 else ""]))
+        options.append(Option(f"{person} ({details})" if details else person.name, person.email))
+    return options
 
 
 def _which_of(candidates: list[Person]) -> Text:

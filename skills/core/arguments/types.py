@@ -4,12 +4,14 @@ from dataclasses import replace
 from typing import Annotated, Any
 
 from planner import ARGUMENT_TYPES, ArgumentType
+from planner.text import tr
 from skills.core.arguments import finding_dates, finding_people, lookup
 from skills.core.days import read_period
 from skills.core.people.calendar import Calendar
 from skills.core.people.person import Person
 from skills.core.workplace import Workplace
 from skills.dates import Period
+from skills.dates.questions import which_dates
 
 ME: Any = "me"
 """A default that stands for the caller."""
@@ -36,6 +38,8 @@ WHO = ArgumentType(
     finding_people.find,
     lookups=("people.team", "people.manager", "people.hr_manager", "people.me", "people.find", "people.everyone"),
     placed=True,
+    question=tr("Who is it for?"),
+    usual_names=("people", "person", "to"),
 )
 WHEN = ArgumentType(
     "When",
@@ -44,6 +48,9 @@ WHEN = ArgumentType(
     finding_dates.find,
     join=finding_dates.join,
     revise=finding_dates.revise,
+    complete=finding_dates.complete,
+    question=which_dates(),
+    usual_names=("when", "to"),
 )
 
 Who = list[Person]

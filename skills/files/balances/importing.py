@@ -14,7 +14,7 @@ from skills.files.balances.standing import standing_on
 from skills.files.changes import Changes, about_person, about_row
 from skills.files.sheets.sheet import Sheet
 from skills.files.tables.identity import read_persons
-from skills.files.tables.layout import ReadingOptions
+from skills.files.tables.layout import ReadingOptions, header_key
 from skills.files.tables.reading import read_table
 from skills.leave import store
 from skills.leave.domain.account import Account
@@ -33,6 +33,13 @@ async def import_balances(
     table = read_table(sheet, LAYOUT, ["email"], changes, options)
     if not table.headers.keys() & {"balance", "carried"}:
         table.fail_header(tr('no "balance" or "carried" column. Rename one, or use --column balance=HEADER'))
+    has_pending = "pending" in map(header_key, table.all_headers)
+    if has_pending and header_key(table.headers.get("balance", "")) == "left" and not options.get("columns"):
+        fix = tr(
+            'beside "pending", "left" is after later bookings, which would be charged twice. '
+            "Use an export of balances, or if it is before them, add --column balance=left"
+        )
+        table.fail_header(fix)
     owners = read_persons(table, await at.roster.where(leavers=True), skip_unknown)
     balances = read_balances(table, owners, at.policies, on, at.today)
     persons = {person.id: person for person in owners.values()}.values()

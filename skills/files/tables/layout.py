@@ -52,6 +52,8 @@ class ReadingOptions(TypedDict, total=False):
     ignore: Collection[str]
     """Headers and titles to leave unread."""
     worksheet: str | None
+    titles: Sequence[str]
+    """What was said of the file, which counts as its own titles do."""
 
 
 @lru_cache(maxsize=4096)

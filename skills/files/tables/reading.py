@@ -39,7 +39,7 @@ def read_table(
     reader = _TableReader(matcher, header, changes, options)
     reader.check_size(grid, most_rows)
     reader.check_header()
-    reader.read_titles(sheet)
+    reader.read_titles(sheet, options.get("titles", ()))
     reader.watch_unread_columns(layout)
     reader.read_rows(line for line in grid.lines() if line.number > header.line.number)
     reader.table.raise_problems()
@@ -101,7 +101,8 @@ class _TableReader:
                 self.table.fail_header(tr('two columns are headed "{header}". Rename or remove one', header=repeated))
         self.table.raise_problems()
 
-    def read_titles(self, sheet: Sheet) -> None:
+    def read_titles(self, sheet: Sheet, said: Iterable[str]) -> None:
+        self._add_titles(said)
         for line in self._header.above:
             self._add_titles(line.cells)
         if not self._matcher.is_in_options(COMMENTS):

@@ -9,7 +9,7 @@ from typing import ClassVar, NamedTuple
 
 import sqlalchemy as sa
 
-from planner import Ask, Refuse, Text
+from planner import Ask, Option, Refuse, Text
 from planner.text import lines, listing, tr
 from skills.core.arguments import lookup
 from skills.core.events import Event
@@ -67,7 +67,9 @@ def calendar_link_function(public_url: str | None) -> Callable[..., Awaitable[st
 async def _team_named(at: Workplace, text: str) -> str:
     teams = {person.team for person in await lookup.team(text, at)}
     if len(teams) != 1 or "" in teams:
-        raise Ask(tr("Which team: {teams}?", teams=listing(sorted(await at.roster.teams()), "or", 12)), about=text)
+        names = sorted(await at.roster.teams())
+        question = tr("Which team: {teams}?", teams=listing(names, "or", 12))
+        raise Ask(question, about=text, options=[Option(name, name) for name in names])
     return teams.pop()
 
 

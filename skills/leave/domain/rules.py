@@ -122,7 +122,9 @@ def must_not_overlap(proposal: Proposal) -> Violation | None:
     if not blocking:
         return None
     extends_sickness = proposal.is_sickness and not working_halves(proposal.leaves) <= halves(blocking)
-    return violations.AlreadyBooked(spans_of(blocking), blocking[0].status, extends_sickness)
+    statuses = dict.fromkeys(leave.status for leave in blocking)
+    by_status = tuple((status, spans_of(with_status(blocking, status))) for status in statuses)
+    return violations.AlreadyBooked(by_status, extends_sickness)
 
 
 def must_fit_the_balance(proposal: Proposal) -> Violation | None:

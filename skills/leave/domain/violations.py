@@ -53,8 +53,7 @@ class NoWorkingDay:
 
 @dataclass(frozen=True)
 class AlreadyBooked:
-    spans: tuple[Span, ...]
-    status: str
+    by_status: tuple[tuple[str, tuple[Span, ...]], ...]
     extends_sickness: bool
 
 

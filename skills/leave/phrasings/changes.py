@@ -6,16 +6,17 @@ from skills.leave.phrasings import reasons
 from skills.phrasings import LEAVE, Phrased, phrases, phrasings
 
 _BOOKING = f"{LEAVE} holidays request booking application"
+_CHANGE_OF_PLAN = {"_": reasons.find_change_of_plan}
 
 CANCEL = Phrased(
     cues="cancel",
     examples=phrasings(
         """cancel my leave; unbook {when}; cancel {when} off; cancel my days off;
         cancel my annual leave request in {when}; cancel my day off; cancel my time off {when};
-        cancel my upcoming leave; cancel my pending request; cancel my booked leave; cancel the leave I have booked;
+        cancel my upcoming leave; cancel my booked leave; cancel the leave I have booked;
         cancel the leave I requested; cancel the leave I have {when}; cancel the leave I applied for;
         cancel the leave request I made; … I no longer need my leave; cancel the leave I put in for;
-        cancel my approved leave; cancel my planned leave; cancel my pending leave; cancel my time off request;
+        cancel my planned leave; cancel my time off request;
         cancel my day off request; cancel the day off I booked; cancel the time off I booked; cancel my leave day;
         cancelling my leave; I am cancelling my leave; cancel the leave I booked; call off my leave;
         take back my leave request; get rid of my leave; … I no longer need {when} off;
@@ -23,12 +24,17 @@ CANCEL = Phrased(
         … I do not need {when} off anymore; … I do not need my leave anymore; cancel {person}'s leave;
         cancel {person}'s annual leave request {when}; cancel {person}'s day off; cancel {person}'s time off;
         cancel leave for {person}; cancel {when} off for {person}; cancel my upcoming time off;
-        cancel my next leave; cancel my upcoming day off; cancel my next day off; cancel my pending time off;
+        cancel my next leave; cancel my upcoming day off; cancel my next day off;
         cancel my booked time off; call off my annual leave in {when}; take back my leave; cancel my leave request;
-        cancel my upcoming annual leave; cancel my pending leave request; … I do not need my leave;
+        cancel my upcoming annual leave; … I do not need my leave;
         … I will not be taking {when} off anymore""",
-        finders={"_": reasons.find_change_of_plan},
-    ),
+        finders=_CHANGE_OF_PLAN,
+    )
+    + phrasings(
+        "cancel my pending leave; cancel my pending leave request {when}", {"status": "pending"}, _CHANGE_OF_PLAN
+    )
+    + phrasings("cancel my approved leave; cancel my approved leave {when}", {"status": "approved"}, _CHANGE_OF_PLAN)
+    + phrasings("cancel my sick leave; cancel my sick day {when}; cancel my sickness", {"type": "sick"}),
     idiom=Idiom(
         synonyms={
             "leave": _BOOKING,
@@ -52,7 +58,7 @@ MOVE = Phrased(
         """move {when} to {to}; move my annual leave {when} to {to}; move my day off {when} to {to};
         move my {when} leave to {to}; move {when} off to {to}; move my time off {when} to {to};
         move {person}'s leave {when} to {to}; move {person}'s day off {when} to {to};
-        move {person}'s {when} leave to {to}""",
+        move {person}'s {when} leave to {to}; swap {when} for {to}; swap my day off {when} for {to}""",
         finders=dict.fromkeys(("when", "to"), dates.find_ends),
     ),
     idiom=Idiom({"leave": _BOOKING, "move": "shift reschedule change switch push", "day": "days"}, result="moved"),

@@ -10,9 +10,16 @@ from skills.core.arguments import finding_people as names
 from skills.core.workplace import Workplace
 from skills.phrasings import LEAVE, Phrased, phrases, phrasings
 
-_IN_THE_HANDBOOK = ("parental", "maternity", "paternity", "bereavement", "compassionate", "sick", "sabbatical")
-_SEVERAL = {"people": names.find_several}
-_ALL_DECIDED = """VERB all; VERB everything; VERB them all; VERB all pending requests; VERB all pending leave requests;
+_IN_THE_HANDBOOK = (
+    "parental",
+    "maternity",
+    "paternity",
+    "bereavement",
+    "compassionate",
+    "sabbatical",
+    "sick leave policy",
+)
+_ALL_DECIDED = """VERB; VERB all; VERB everything; VERB them all; VERB all pending requests; VERB all pending leave requests;
     VERB all requests; VERB everything that is waiting; VERB all requests from {people}; VERB all requests for {when}"""
 
 _A_DAY = re.compile(r"(?:a|one) (?:day|date) ", re.IGNORECASE)
@@ -42,7 +49,7 @@ BALANCES = Phrased(
         """{people}'s balances; {people} balances; leave balances for {people}; balances of {people};
         how many days does {people} have left; how much leave does {people} have left; untaken leave for {people};
         everyone's balance in {people}; how much leave has everyone in {people} got left""",
-        finders=_SEVERAL,
+        finders={"people": names.group_finder("people.everyone()")},
     ),
     idiom=Idiom({"leave": LEAVE, "balances": "balance", "left": "remaining", "untaken": "unused"}, result="balances"),
 )
@@ -70,7 +77,7 @@ COMMON_DAYS = Phrased(
         """find a day {when} when {people} is in; find a day {when} when {people} is in, for an offsite;
         which days {when} is {people} all in; common working days for {people} {when};
         when is {people} all at work {when}; a date {when} that works for {people}""",
-        finders=_SEVERAL | {"when": _find_dates_to_search},
+        finders={"people": names.group_finder("people.team()"), "when": _find_dates_to_search},
     ),
     idiom=Idiom({"day": "date days", "offsite": "meeting workshop lunch"}, result="days"),
 )
@@ -100,12 +107,13 @@ EXPIRING = Phrased(
 )
 
 POLICY = Phrased(
-    cues="policy carry carryover roll rollover notice",
+    cues="policy carry carryover roll rollover notice expire",
     examples=phrasings(
         """what is the leave policy; my leave policy; what are my leave rules; how many days can I carry over;
         how many days can I carry over to next year; can I carry over unused leave; does my leave roll over;
         when do carried days expire; how much notice do I need to give for leave; when does the leave year start;
-        what types of leave are there; what is the carry over policy; what is {person}'s leave policy"""
+        what types of leave are there; what is the carry over policy; what is {person}'s leave policy;
+        how many sick days can I take; how many sick days do I get"""
     ),
     idiom=Idiom({"leave": LEAVE, "over": "forward", "types": "kinds"}, never=_IN_THE_HANDBOOK, result="rules"),
 )

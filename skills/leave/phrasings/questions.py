@@ -2,9 +2,11 @@
 
 from planner import Idiom
 from skills.core.arguments import finding_people as names
+from skills.core.arguments.finding_dates import find_year
 from skills.phrasings import LEAVE, Phrased, phrases, phrasings
 
 _LEAVE = f"{LEAVE} off"
+_BY_TEAM = ("by team", "per team")
 _RULES = phrases(
     """carry; carried; roll over; rollover; policy; notice; expire; how do i; how can i; how to; how does one; process;
     help me"""
@@ -35,7 +37,7 @@ BALANCE = Phrased(
         how many days off do I have coming; what leave have I used; have I used any leave; how much sick time is left;
         do I have leave time to use; is there any leave left; do I have enough leave; how many days off;
         the number of days off; how many days off am I owed; a tally of my days off; a summary of my leave days used""",
-        finders={"person": names.find_one},
+        finders={"person": names.find_one, "year": find_year},
     ),
     idiom=Idiom(
         {
@@ -54,7 +56,7 @@ BALANCE = Phrased(
             "far": "thus",
             "miss": "skip",
         },
-        never=[*_RULES, "until my", "until the", "until our"],
+        never=[*_RULES, "until my", "until the", "until our", "sick days can", "sick days do i get", *_BY_TEAM],
         result="balance",
     ),
 )
@@ -62,7 +64,8 @@ BALANCE = Phrased(
 STATEMENT = Phrased(
     examples=phrasings(
         """explain my balance; explain {person}'s leave balance; my leave statement; how is my balance calculated;
-        breakdown of my leave days; why is my balance so low; explain my balance for {year}; break down my balance"""
+        breakdown of my leave days; why is my balance so low; explain my balance for {year}; break down my balance""",
+        finders={"person": names.find_one, "year": find_year},
     ),
     idiom=Idiom({"leave": LEAVE, "balance": "allowance"}, result="statement"),
 )
@@ -106,7 +109,7 @@ BOOKINGS = Phrased(
             "request": "application",
         },
         asides=["or not"],
-        never=[*_RULES, "my approval"],
+        never=[*_RULES, "my approval", "to approve", "leaves", *_BY_TEAM],
         result="bookings",
     ),
 )
@@ -115,7 +118,8 @@ PENDING = Phrased(
     examples=phrasings(
         """what is waiting for my approval; pending requests; pending; pending leave approvals; my approvals;
         anything to approve; what do I need to approve; which leave requests are waiting for me; requests to review;
-        who is waiting for my approval; anything waiting on me; which requests need my approval"""
+        who is waiting for my approval; do I have any leave requests to approve;
+        anything waiting on me; which requests need my approval"""
     ),
     idiom=Idiom({"leave": _LEAVE, "pending": "outstanding open", "waiting": "awaiting pending"}, result="waiting"),
 )
@@ -145,6 +149,7 @@ WHO_IS_OUT = Phrased(
             "back": "return",
             "working": "around available here",
         },
+        never=["sick", "ill", *_BY_TEAM],
         result="away",
     ),
 )
@@ -161,7 +166,7 @@ COST = Phrased(
 HOLIDAYS = Phrased(
     examples=phrasings(
         """when is the next holiday; next holiday; next day off; next free day; what is the next day that I am off;
-        next public holiday; public holidays; public holidays {when}; holidays {when}; when is my next day off;
+        next public holiday; public holidays; public holidays {when}; when is my next day off;
         what holiday is coming up; is {when} a holiday; how long until the next holiday;
         how many more days until our next day off; when is the next free day; upcoming company holidays;
         what is the date of the next official paid holiday; when is the next long weekend;

@@ -45,6 +45,9 @@ _NO_ORDER = ("ing", "got", "have", "at")
 _DETERMINERS = word_set("a an the my some")
 _AFTER_HEAD = word_set("in at to with of my the a our some reason reasons matter matters event stuff thing place")
 _ERRAND = re.compile(r"\b(personal|bank|some) work\b", re.IGNORECASE)
+_OBJECTION = re.compile(r"(?:\b(?:because|since|as)\b|\s[-–—]|[:,])\s+(?:reason:? )?(?P<why>\S.*\s.*)", re.I | re.S)
+_FURTHER_ORDERS = word_set("""approve reject decline book cancel move email mail tell notify message send show then if unless
+    only except just but instead who what ?""")
 _PURPOSE = re.compile(r"\bfor ([a-z' -]+)\.?$", re.IGNORECASE)
 _WEEKEND_WORK = re.compile(r"\bweekend(?= \w)", re.IGNORECASE)
 """As in "the weekend release", where it is no date."""
@@ -69,6 +72,7 @@ class _RemarkFinder:
 
     cues: Set[str]
     telling: Set[str]
+    takes_any_cause: bool
 
     async def find(self, message: str, at: Workplace) -> Sequence[Found]:
         found: list[Found] = []
@@ -93,16 +97,16 @@ class _RemarkFinder:
             return not self.cues.isdisjoint(_head_words(words))
         if _is_order_or_question(words):
             return False
-        if opener["cause"] or _JOURNEY.match(text):
+        if (opener["cause"] and self.takes_any_cause) or _JOURNEY.match(text):
             return True
         tells_of_someone = words[0] == "my" and "is" in words[2:4]
         return tells_of_someone or not self.cues.isdisjoint(words)
 
 
-def _remark_finder(cues: str, barred: str = "", harmless: str = "") -> Find:
+def _remark_finder(cues: str, barred: str = "", harmless: str = "", takes_any_cause: bool = True) -> Find:
     """`barred` and `harmless` add to, and take from, the words that no remark holds."""
     telling = (_TELLING | word_set(barred)) - word_set(harmless)
-    return _RemarkFinder(word_set(cues), telling).find
+    return _RemarkFinder(word_set(cues), telling, takes_any_cause).find
 
 
 def _head_words(words: Sequence[str]) -> list[str]:
@@ -129,16 +133,22 @@ def _is_place(message: str, name: Found) -> bool:
     return name.guess and message[: name.start].endswith((" to ", " in ", " at "))
 
 
-find_occasion = _remark_finder(_OCCASIONS, f"{_ILLS} feeling")
+find_occasion = _remark_finder(_OCCASIONS, f"{_ILLS} feeling", takes_any_cause=False)
+"""A cause in unknown words may be an illness."""
 find_symptom = _remark_finder(_ILLS, "better fine recovered back was", "all need last")
 find_change_of_plan = _remark_finder(
     f"{_OCCASIONS} plan plans postponed rescheduled cancelled canceled fell deadline release launch",
     "still just",
     "work working office change business client customer",
 )
-find_objection = _remark_finder(
-    "short busy understaffed deadline release launch cover coverage", harmless="too no not need work client week"
-)
+
+
+async def find_objection(message: str, at: Workplace) -> Sequence[Found]:
+    """All that follows "because", a dash or a colon, in any words, unless it asks for something more."""
+    match = _OBJECTION.search(message)
+    if not match or not _FURTHER_ORDERS.isdisjoint(word.text for word in english.split(match["why"])):
+        return []
+    return [Found(match.start(), match.end(), literal(match["why"].strip(" .")))]
 
 
 async def find_purpose(message: str, at: Workplace) -> Sequence[Found]:

@@ -205,7 +205,7 @@ REQUEST = Phrased(
             log off; leave work; leave out; log out; log me off; log me out; make up; get off; add holiday;
             bank holiday; as a holiday; a holiday on; get my; leave the office; out the office"""
         ),
-        defaults={"people": "me", "when": ""},
+        defaults={"people": "me"},
         result="booked",
         amend=("leave.move", {"when": "old.when", "to": "new.when", "person": "old.people"}),
     ),

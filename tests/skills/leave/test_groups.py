@@ -53,8 +53,6 @@ async def test_those_who_are_left_out_are_named_whatever_the_plan_makes_of_the_l
     "plan",
     [
         'leave.balance("José")',
-        'leave.balance("José").sick',
-        "[[b.person, b.sick] for b in leave.balances(people.everyone()) if b.person.name == 'José Álvarez']",
         'leave.bookings("José")',
         'leave.report(by=["type"])',
         'leave.report(type="sick")',
@@ -74,6 +72,8 @@ async def test_a_director_sees_annual_leave_down_their_line_and_nothing_else(off
     for plan in (
         'leave.balances("José", type="sick")',
         'leave.statement("José")',
+        "[b.person for b in leave.balances(people.everyone()) if not b.sick]",
+        "sorted(leave.balances(people.everyone()), key=lambda b: b.left)[0].sick",
         'leave.bookings("José", type="sick")',
     ):
         assert (await office.run("Margaret", plan)).outcome == "refused"

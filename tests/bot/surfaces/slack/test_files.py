@@ -110,6 +110,23 @@ async def test_a_report_of_leave_with_a_rosters_columns_is_read_as_leave(with_fi
     assert "Bookings: 1 added" in (await send(with_files, "Helen", {"report.csv": f"{header}\n{row}".encode()})).plain
 
 
+async def test_what_is_written_with_a_file_is_not_passed_over(with_files):
+    live = with_files
+    leave = {"days.csv": f"email,start,end\n{email('Liam')},2027-03-01,2027-03-02".encode()}
+    assert "would count as annual leave" in (await send(live, "Helen", leave, "these are sick days")).plain
+    pattern = {"people.csv": f"email,work_days\n{email('Liam')},Mon-Wed".encode()}
+    assert "2027-04-01" in (await send(live, "Helen", pattern, "thanks --from 2027-04-01")).plain
+    assert "only an admin" in (await send(live, "Helen", pattern, f"--hr {email('Liam')}")).plain
+
+
+async def test_a_table_of_days_left_is_not_taken_for_opening_balances(with_files):
+    live = with_files
+    await live.slack.click(user("Helen"), await live.ask("Helen", "all", EVERYONE), "Get as a spreadsheet")
+    file, _ = await workbook_sent_to(live, "Helen")
+    assert file.name == "Balances of annual leave for 2027.xlsx"
+    assert "charged twice" in (await send(live, "Helen", {file.name: file.content})).plain
+
+
 async def test_a_policy_holds_from_its_confirmation(with_files):
     live = with_files
     bad = await send(live, "Helen", {"policy.toml": b"\ncarry_ovr = { cap = 7 }"})
