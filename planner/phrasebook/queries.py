@@ -9,7 +9,7 @@ from planner.phrasebook.english import ASKING, AUXILIARIES, BREAKS, FILLER, Word
 from planner.phrasebook.message import FoundValue, Reading, ScannedMessage
 from planner.phrasebook.senses import PhrasePattern, Sense
 
-_TIME_PREPOSITIONS = ("on", "at", "over", "during", "around", "after", "before", "until", "since")
+_TIME_PREPOSITIONS = ("in", "on", "at", "over", "during", "around", "after", "before", "until", "since")
 
 
 @dataclass(frozen=True)

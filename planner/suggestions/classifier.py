@@ -11,7 +11,7 @@ from planner.search.embedders import Vectors, unit
 
 _BUCKETS = 1536
 _PAIR_WEIGHT = 0.6
-_MEANING_WEIGHT = 1.2
+_MEANING_WEIGHT = 2.0
 _RIDGE = 0.5
 _BALANCE = 0.5
 """At 1, every class counts the same however many examples it has."""

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from planner.context import Context
-from planner.functions.arguments import ArgumentType, Find, Found
+from planner.functions.arguments import ArgumentType, Find, Found, Parameter
 from planner.functions.definition import Function
 from planner.functions.phrasings import Intent
 from planner.phrasebook.slots import slot_type
@@ -51,7 +51,7 @@ async def fill(scanner: Scanner, function: Function, intent: Intent, typed: Sequ
     filled: dict[str, Found] = {}
     for find, names in by_finder.items():
         values = [value for value in await scanner.values(find) if not value.guess]
-        if not function.arguments.parameters[names[0]].type:
+        if not function.arguments.parameters[names[0]].type and types[names[0]].placed:
             values = [value for value in values if not any(overlap(value, other) for other in typed)]
         required = [name for name in names if function.arguments.parameters[name].required]
         if len(values) < len(required) and len(await scanner.smallest_values(find)) == len(required):
@@ -78,8 +78,12 @@ def _types_of(function: Function, intent: Intent) -> dict[str, ArgumentType]:
     return {
         name: slot_type(parameter, finders.get(name))
         for name, parameter in function.arguments.visible.items()
-        if name not in intent.arguments and (parameter.type or parameter.required or name in finders)
+        if name not in intent.arguments and (_is_findable(parameter) or name in finders)
     }
+
+
+def _is_findable(parameter: Parameter) -> bool:
+    return bool(parameter.type or parameter.required or parameter.schema.get("enum"))
 
 
 def _apart(values: Sequence[Found]) -> list[Found]:

@@ -19,8 +19,8 @@ from planner.suggestions.ranking import Ranked, Ranker, Ranking, tokens_of
 
 _MOST_FUNCTIONS = 3
 _LONGEST = 400
-_SURE_SCORE = 0.5
-_SURE_LEAD = 0.3
+_SURE_SCORE = 0.4
+_SURE_LEAD = 0.22
 _COMPOUND = english.word_set("then plus also but except without unless if instead otherwise")
 
 

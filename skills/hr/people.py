@@ -4,6 +4,7 @@ from decimal import Decimal
 
 from planner import Ask, Option, Refuse, Text
 from planner.text import listing, tr
+from skills.core.arguments.places import region_named
 from skills.core.arguments.types import When, Who
 from skills.core.days import describe_days, read_period
 from skills.core.people.pattern import describe_pattern
@@ -86,7 +87,7 @@ async def transfer(
     if team:
         details["team"] = await reading.team_named(at, team)
     if region:
-        details["region"] = code = reading.region_named(region)
+        details["region"] = code = region_named(region)
         if zone_of(code):
             details["timezone"] = zone_of(code)
     if policy is not None:

@@ -38,8 +38,9 @@ AUDIT = Phrased(
 
 ADJUST = Phrased(
     examples=phrasings(
-        "add {days} days to {person}'s leave balance {reason}; add {days} days to {person}'s balance {reason};"
-        "give {person} {days} extra days {reason}; add {days} days to {person}'s balance; give {person} {days} extra days",
+        """add {days} days to {person}'s leave balance {reason}; add {days} days to {person}'s balance {reason};
+        give {person} {days} extra days {reason}; add {days} days to {person}'s balance;
+        give {person} {days} extra days""",
         finders={"reason": reasons.find_purpose},
     )
     + phrasings("give {person} an extra day {reason}", {"days": 1}, {"reason": reasons.find_purpose}),
@@ -47,13 +48,16 @@ ADJUST = Phrased(
 )
 
 SET_ALLOWANCE = Phrased(
-    examples=phrasings("set {person}'s allowance to {days}; set {person}'s annual leave allowance to {days} days"),
+    examples=phrasings("""set {person}'s allowance to {days}; set {person}'s annual leave allowance to {days} days;
+        set {person}'s allowance to {days} days a year"""),
     idiom=Idiom({"set": "change update"}),
 )
 
 SET_MANAGER = Phrased(
-    examples=phrasings("""set {person}'s manager to {manager}; {person} now reports to {manager}; make {manager} {person}'s manager;
-        {person}'s new manager is {manager}; move {person} under {manager}"""),
+    examples=phrasings(
+        """set {person}'s manager to {manager}; {person} now reports to {manager}; move {person} under {manager};
+        {person}'s new manager is {manager}"""
+    ),
     idiom=Idiom({"set": "change update"}),
 )
 
@@ -63,8 +67,11 @@ SET_WORK_DAYS = Phrased(
 )
 
 MARK_LEAVER = Phrased(
-    examples=phrasings("""mark {person} as a leaver {last_day}; {person}'s last day is {last_day}; {person} leaves {last_day};
-        {person} is leaving the company {last_day}; mark {person} as a leaver; {person} has resigned, last day {last_day}"""),
+    examples=phrasings(
+        """mark {person} as a leaver {last_day}; {person}'s last day is {last_day}; {person} leaves {last_day};
+        {person} is leaving the company {last_day}; mark {person} as a leaver; mark {person} as leaving {last_day};
+        {person} has resigned, last day {last_day}"""
+    ),
 )
 
 ADD_HOLIDAY = Phrased(
@@ -109,6 +116,7 @@ ADD_PERSON = Phrased(
 SET_DETAILS = Phrased(
     examples=[
         *phrasings("change {person}'s email address to {email}", finders={"email": _find_address}),
+        *phrasings("change {person}'s email to {email}", finders={"email": _find_address}),
         *phrasings("give {person} the HR role", {"role": "hr"}),
         *phrasings("give {person} the admin role", {"role": "admin"}),
     ],

@@ -7,8 +7,6 @@ from planner.text import listing, tr
 from skills.core.days import read_period
 from skills.core.people.names import fold
 from skills.core.people.pattern import read_pattern
-from skills.core.people.regions.days import is_vague
-from skills.core.people.regions.reading import read_region, why_vague
 from skills.core.workplace import Workplace
 from skills.dates import Period
 from skills.leave.refusals import check_period
@@ -44,16 +42,6 @@ async def team_named(at: Workplace, text: str) -> str:
     if len(name) > LONGEST_NAME or not fold(name):
         raise Ask(tr("What is the team called?"), about=text)
     return next((team for team in await at.roster.teams() if fold(team) == fold(name)), name)
-
-
-def region_named(text: str) -> str:
-    try:
-        code = read_region(text[:LONGEST_NAME])
-    except ValueError as error:
-        raise Ask(tr("I can't place that: {why}.", why=error.args[0]), about=text) from None
-    if is_vague(code):
-        raise Ask(tr("I can't place that: {why}.", why=why_vague(code)), about=text)
-    return code
 
 
 def policy_named(at: Workplace, text: str) -> str:

@@ -7,6 +7,7 @@ import sqlalchemy as sa
 
 from planner import Ask, Refuse, Text
 from planner.text import tr
+from skills.core.arguments.places import region_named
 from skills.core.arguments.types import When
 from skills.core.people.names import fold, search_words
 from skills.core.people.pattern import FULL_WEEK
@@ -41,7 +42,7 @@ async def add_person(
         raise Refuse(tr("{person} has left the company.", person=manager))
     file = at.policies.file
     usual_region = manager.region if manager else "" if is_vague(file.region) else file.region
-    code = reading.region_named(region) if region else usual_region
+    code = region_named(region) if region else usual_region
     details = await _identity(at, None, name, email, employee_number) | {
         "start_date": reading.one_day(at, start),
         "team": await reading.team_named(at, team) if team else manager.team if manager else "",

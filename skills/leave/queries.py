@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 from planner import PRIVATE, Refuse, Results, Text, as_table
 from planner.text import lines, listing, tr, tr_plural
+from skills.core.arguments.places import region_named
 from skills.core.arguments.types import ME, When, Who
 from skills.core.days import describe_days
 from skills.core.people.calendar import Calendar
@@ -142,8 +143,12 @@ async def cost(when: When, at: Workplace, person: Person = ME) -> Cost:
     return Cost(days=amount, text=text)
 
 
-async def holidays(at: Workplace, when: When | None = None, person: Person = ME) -> list[Holiday]:
+async def holidays(
+    at: Workplace, when: When | None = None, person: Person = ME, place: str | None = None
+) -> list[Holiday]:
     """The next public or bank holidays, or those in a period."""
+    if place:
+        person = Person(name=place, email="", region=region_named(place))
     region = person.terms_on(at.today).region
     if not region:
         raise Refuse(tr("{person} has no region on the roster, so I know no public holidays for them.", person=person))

@@ -1,6 +1,12 @@
 """How people ask to send an email or a message."""
 
-from planner import Idiom, Previous
+import re
+from collections.abc import Sequence
+
+from planner import Found, Idiom, Previous
+from planner.phrasebook.english import BREAKS, split, word_set
+from planner.phrasebook.slots import literal, quoted
+from skills.core.workplace import Workplace
 from skills.phrasings import Phrased, phrases, phrasings
 
 _ABOUT_IT = phrases(
@@ -11,6 +17,23 @@ _ABOUT_IT = phrases(
     with the dates; that it is booked; that it is done; to say it is done; to say it is booked; to let her know;
     to let him know; so she knows; so he knows; for me; as well; finally; now; accordingly"""
 )
+
+_OWN_WORDS = re.compile(r"(?:\b(?:that|saying|to say)|:) +(?P<words>\S+ .+)", re.IGNORECASE | re.DOTALL)
+_NOT_A_MESSAGE = word_set("""it then also book cancel approve reject email mail message tell notify if unless who
+    whether he she him her they them""")
+"""Words that show a further order, a result to send, or speech that would have to be reworded."""
+
+
+async def _find_words(message: str, at: Workplace) -> Sequence[Found]:
+    """Quoted text, or else all that follows "that", "saying" or a colon in the first clause."""
+    quotations = await quoted(message)
+    match = _OWN_WORDS.search(message)
+    if quotations or not match or not BREAKS.isdisjoint(word.text for word in split(message[: match.start()])):
+        return quotations
+    if not _NOT_A_MESSAGE.isdisjoint(word.text for word in split(match["words"])):
+        return []
+    return [Found(match.start(), match.end(), literal(match["words"][0].upper() + match["words"][1:]))]
+
 
 EMAIL_SEND = Phrased(
     cues="email mail",
@@ -33,8 +56,8 @@ EMAIL_SEND = Phrased(
         *phrasings(
             """email {to} {body}; email {to} saying {body}; send {to} an email saying {body}; email {body} to {to};
             send an email to {to} saying {body}; email {to} to say {body}; email {to}; send an email to {to};
-            {to} should get an email; {to} notified by email; copy {to} in; copy in {to};
-            send {to} an email notification; send {to} a note by email; send a note to {to} by email""",
+            send {to} an email; send {to} a note by email; send a note to {to} by email""",
+            finders={"body": _find_words},
         ),
     ],
     idiom=Idiom(
@@ -57,7 +80,9 @@ CHAT_SEND = Phrased(
         *phrasings("message {to}; send {to} a message; message {to} on slack", {"text": Previous.RESULT}),
         *phrasings(
             """message {to} {text}; tell {to} {text}; message {to} saying {text}; send {to} a message saying {text};
-            send a message to {to} saying {text}; send {to} a message {text}; send a message to {to} {text}"""
+            send a message to {to} saying {text}; send {to} a message {text}; send a message to {to} {text};
+            message {to}; send {to} a message""",
+            finders={"text": _find_words},
         ),
     ],
     idiom=Idiom({"message": "dm ping slack msg"}, asides=_ABOUT_IT),

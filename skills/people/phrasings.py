@@ -13,15 +13,18 @@ MANAGER = Phrased(
         """who is my manager; who approves my leave; who do I report to; who is {of}'s manager;
         who does {of} report to; who manages {of}"""
     ),
-    idiom=Idiom({"manager": "boss approver supervisor", "leave": LEAVE}),
+    idiom=Idiom({"manager": "boss approver supervisor", "leave": LEAVE}, never=["who reports"]),
 )
 
 HR_MANAGER = Phrased(
-    examples=["who is the HR manager", "who is in HR", "who is my HR contact"],
+    examples=["who is the HR manager", "who is in HR", "who is my HR contact", "who do I talk to in HR", "HR contact"],
 )
 
 TEAM = Phrased(
-    examples=["who is in my team", "my team members", "who reports to me", "my direct reports", "show my team"],
+    examples=phrasings(
+        "who is in my team; my team members; who reports to me; my direct reports; show my team; who is in {name}",
+        finders={"name": names.find_team},
+    ),
 )
 
 FIND = Phrased(

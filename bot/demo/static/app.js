@@ -10,6 +10,9 @@ const state = {};
 // `channel` is null in the direct messages. `read` holds the last ts seen, by person and conversation.
 const ui = { user: null, channel: null, tab: "messages", thread: null, read: {}, ...JSON.parse(sessionStorage.ui ?? "{}") };
 const draft = byId("draft");
+// What has been typed and not sent: a draft by person and conversation, and a message's fields by its ts.
+const drafts = {};
+const entries = {};
 
 const me = () => state.people.find((person) => person.user_id === ui.user);
 const here = () => ui.channel ?? me().dm;
@@ -26,7 +29,9 @@ async function act(what, report = (text) => label("problem", text)) {
 }
 
 function go(change) {
+  drafts[`${ui.user} ${here()}`] = draft.value;
   Object.assign(ui, { tab: "messages", thread: null }, change);
+  draft.value = drafts[`${ui.user} ${here()}`] ?? "";
   document.body.dataset.pane = "chat";
   label("problem", "");
   render();
@@ -81,18 +86,27 @@ function showSidebar() {
 
 function drawMessage(message) {
   const { ts, user, text, blocks, files, ephemeral_to } = message;
-  const press = (label, nth, values) => act({ kind: "click", channel: here(), ts, label, nth, values });
+  function press(label, nth, values) {
+    // The button is about to go, and the focus would go with it.
+    draft.focus();
+    return act({ kind: "click", channel: here(), ts, label, nth, values });
+  }
   const time = new Date(ts * 1000).toLocaleTimeString([], { hour: "numeric", minute: "2-digit" });
   const body = blocks.length
     ? drawBlocks(blocks, { ...state, press })
     : h("div.blocks", {}, h("p", {}, (user === state.bot ? mrkdwn : tokens)(text, state)));
+  for (const field of body.querySelectorAll("[name]")) {
+    field.value = entries[`${ts} ${field.name}`] ?? field.value;
+    field.oninput = () => (entries[`${ts} ${field.name}`] = field.value);
+  }
   const reply = () => go({ thread: message.thread_ts ?? ts });
+  const replyLink = h("button.link", { onclick: reply, tabindex: !message.newest && -1 }, "Reply in thread");
   const classes = [message.thread_ts && "reply", message.chosen && "chosen", blocks.length && "card"].filter(Boolean);
   return h(["article.message", ...classes].join("."), { "aria-label": `Message from ${state.names[user]}` },
     avatar(user),
     h("div", {},
       h("header", {}, h("strong", {}, state.names[user]), user === state.bot && h("span.tag", {}, "App"), h("time", {}, time),
-        ephemeral_to ? h("small", {}, "Only visible to you") : h("button.link", { onclick: reply }, "Reply in thread")),
+        ephemeral_to ? h("small", {}, "Only visible to you") : replyLink),
       body,
       files.map(({ id, name }) => h("a.file", { href: `/files/${id}`, download: name }, name))));
 }
@@ -100,7 +114,8 @@ function drawMessage(message) {
 function drawWelcome({ name, channel }) {
   const hint = channel
     ? "Everyone can read this channel. Mention @Deskhand and it answers in a thread."
-    : "Ask in your own words, or pick a suggestion below. Then be someone else to see their side.";
+    : "Deskhand books and tracks leave in chat, and shows what it will do before it does it. " +
+      "Ask in your own words, or pick a suggestion below. Then be someone else to see their side.";
   return h("div.welcome", {}, avatar(state.bot), h("h3", {}, channel ? `#${channel}` : `Hello, ${name}`), h("p", {}, hint));
 }
 
@@ -109,14 +124,16 @@ function showMessages() {
   const following = log.scrollHeight - log.scrollTop - log.clientHeight < 60;
   const root = (message) => message.thread_ts ?? message.ts;
   const messages = visible(ui.user, here())
-    .map((message) => ({ ...message, chosen: root(message) === ui.thread }))
+    .map((message, index, all) => ({ ...message, chosen: root(message) === ui.thread, newest: index === all.length - 1 }))
     .sort((a, b) => root(a).localeCompare(root(b)));
   const channel = state.channels[ui.channel];
   const welcome = { name: state.names[ui.user].split(" ")[0], channel };
-  sync(log, messages.length ? messages : [welcome], messages.length ? drawMessage : drawWelcome);
+  const hasWritten = messages.some((message) => message.user === ui.user);
+  const shown = hasWritten ? messages : [...messages, welcome];
+  sync(log, shown, (item) => (item === welcome ? drawWelcome(item) : drawMessage(item)));
 
   const addressed = (text) => (ui.channel && !text.startsWith("/") ? `@Deskhand ${text}` : text);
-  byId("suggestions").classList.toggle("compact", messages.length > 0);
+  byId("suggestions").classList.toggle("compact", hasWritten);
   const suggestions = [
     ...me().suggestions.map((text) => ({ text })),
     ...me().samples.map((file) => ({ text: `Send the file ${file}`, file })),
@@ -143,7 +160,7 @@ function render() {
   sessionStorage.ui = JSON.stringify({ user: ui.user, channel: ui.channel, read: ui.read });
   label("today", state.today);
   label("title", ui.channel ? `#${state.channels[ui.channel]}` : "Deskhand");
-  label("me", `You are ${state.names[ui.user]}`);
+  label("my-name", state.names[ui.user]);
   byId("tabs").hidden = Boolean(ui.channel);
   for (const tab of byId("tabs").children) tab.setAttribute("aria-pressed", tab.dataset.tab === ui.tab);
   byId("log").hidden = byId("writing").hidden = atHome;

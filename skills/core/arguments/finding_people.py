@@ -34,7 +34,7 @@ _ROLES = {
 }
 """The plan text for each way to name a role."""
 _ROLE_GROUPS = "|".join(f"({pattern})" for pattern in _ROLES)
-_ROLE = re.compile(rf"(?<!\w)(?:{_ROLE_GROUPS})(?!\w)", re.IGNORECASE)
+_ROLE = re.compile(rf"(?<!\w)(?!(?<=by )team|(?<=per )team)(?:{_ROLE_GROUPS})(?!\w)", re.IGNORECASE)
 _HANDLE = re.compile(r"<@\w+(?:\|[^>]*)?>|(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
 _WORD = re.compile(r"@?[^\W\d_]+(?:['’-](?!s\b|m\b|d\b|ll\b|ve\b|t\b|re\b)[^\W\d_]+)*")
 _AND = re.compile(r",? (?:and|&|\+|n|plus) |, ?", re.IGNORECASE)

@@ -10,7 +10,7 @@ from skills.core.policy.file import PolicyFile
 from skills.core.policy.policy import LeaveType, Policy
 
 _UNLISTED = [LeaveType()]
-_AT_HOME = ("wfh", "working from home", "work from home", "home office", "working remotely")
+_AT_HOME = ("wfh", "working from home", "work from home", "home office", "working remotely", "remote")
 """Other names for the first type that is `working`."""
 
 

@@ -66,7 +66,8 @@ MOVE = Phrased(
 
 _DECISIONS = """VERB {person}; VERB {person}'s pending leave request {when}; VERB {person}'s time off;
     VERB {person}'s leave; VERB {person}'s day off; VERB the request from {person};
-    VERB the leave request for {person}; VERB leave for {person}"""
+    VERB the leave request for {person}; VERB {person}'s request;
+     VERB leave for {person}"""
 _OBJECTION = {"reason": reasons.find_objection}
 
 DECIDE = Phrased(
@@ -77,7 +78,7 @@ DECIDE = Phrased(
         *phrasings("reject {person} {reason}", {"approve": False}, _OBJECTION),
     ],
     idiom=Idiom(
-        {"leave": f"{LEAVE} holidays", "approve": "accept", "reject": "decline deny refuse"},
+        {"leave": f"{LEAVE} holidays", "approve": "accept ok okay", "reject": "decline deny refuse"},
         never=["only", "just", "i approve", "i accept", "i reject", "i decline", "i deny", "i refuse"],
         result="decided",
     ),
@@ -87,6 +88,7 @@ DELEGATE = Phrased(
     examples=phrasings(
         """delegate my approvals to {to}; delegate to {to}; delegate approvals to {to} {when};
         delegate my leave approvals to {to}; make {to} my delegate {when}; set {to} as my delegate;
+        make {to} my backup approver; let {to} handle my approvals {when};
         remove my delegate"""
     ),
     idiom=Idiom(asides=["while i am away"]),
@@ -99,6 +101,7 @@ CLAIM = Phrased(
             claim {days} days in lieu for {when}; claim {days} days of toil for working {when};
             claim {days} days in lieu for working {when}"""
         ),
+        *phrasings("claim a day in lieu for {when}; claim a day of toil for {when}", {"days": 1}),
         *phrasings(
             "claim {days} hours of toil for {when}; claim {days} hours in lieu for {when}; "
             "claim {days} hours toil for {when}",

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any
 
-from planner import Found, Idiom, Phrasing
+from planner import Found, Idiom
+from planner.functions.arguments import Find
+from planner.phrasebook.slots import literal
 from skills.core.arguments import finding_dates
 from skills.core.arguments import finding_people as names
 from skills.core.workplace import Workplace
-from skills.phrasings import LEAVE, Phrased, phrases, phrasings
+from skills.phrasings import LEAVE, Phrased, phrasings
 
 _IN_THE_HANDBOOK = (
     "parental",
@@ -19,9 +20,13 @@ _IN_THE_HANDBOOK = (
     "sabbatical",
     "sick leave policy",
 )
-_ALL_DECIDED = """VERB; VERB all; VERB everything; VERB them all; VERB all pending requests; VERB all pending leave requests;
-    VERB all requests; VERB everything that is waiting; VERB all requests from {people}; VERB all requests for {when}"""
+_ALL_DECIDED = """VERB; VERB all; VERB everything; VERB them all; VERB all pending leave requests;
+    VERB all pending requests;
+    VERB all requests; VERB everything that is waiting;
+    VERB all requests from {people}; VERB all requests for {when}"""
 
+_GROUPING = "person|team|department|type|month"
+_GROUPED = re.compile(rf"\b(?:by|per) (?:{_GROUPING})(?:(?:,| and| by)+ (?:{_GROUPING}))*\b", re.IGNORECASE)
 _A_DAY = re.compile(r"(?:a|one) (?:day|date) ", re.IGNORECASE)
 
 
@@ -30,10 +35,15 @@ async def _find_dates_to_search(message: str, at: Workplace) -> Sequence[Found]:
     return await finding_dates.find(_A_DAY.sub(lambda found: " " * len(found[0]), message), at)
 
 
-def _reports(text: str, **arguments: Any) -> list[Phrasing]:
-    """With dates or without."""
-    return phrasings(f"{text}; {phrases(text)[0]} {{when}}", arguments)
+async def _find_groupings(message: str, at: Workplace) -> Sequence[Found]:
+    found = []
+    for match in _GROUPED.finditer(message):
+        words = re.findall(_GROUPING, match[0].lower().replace("department", "team"))
+        found.append(Found(*match.span(), literal(words)))
+    return found
 
+
+_REPORT_FINDERS: dict[str, Find] = {"by": _find_groupings, "people": names.group_finder("people.everyone()")}
 
 DECIDE_ALL = Phrased(
     examples=[
@@ -67,7 +77,8 @@ CALENDAR = Phrased(
     cues="calendar coverage",
     examples=phrasings(
         """team calendar; what does the team calendar look like {when}; leave calendar; calendar for {people};
-        {people}'s calendar; team coverage; how many of {people} are at work each day {when}"""
+        {people}'s calendar; team coverage; how many of {people} are at work each day {when}""",
+        finders={"when": _find_dates_to_search},
     ),
     idiom=Idiom({"leave": f"{LEAVE} absence", "coverage": "cover staffing"}, never=["link", "feed"], result="calendar"),
 )
@@ -85,23 +96,26 @@ COMMON_DAYS = Phrased(
 REPORT = Phrased(
     cues="total sickness breakdown ytd average",
     examples=[
-        *_reports("leave report; leave taken by person; who has taken the most leave"),
-        *_reports("days taken by team; leave by team", by=["team"]),
-        *_reports("days taken by type; leave by type", by=["type"]),
-        *_reports("days taken by month; leave by month", by=["month"]),
-        *_reports("leave by team and type", by=["team", "type"]),
-        *_reports("leave by team and month", by=["team", "month"]),
-        *_reports("sickness totals; sickness report; who has had the most sick days", type="sick"),
-        *_reports("sickness by team; sick days by team", by=["team"], type="sick"),
+        *phrasings(
+            """leave report; leave {by}; days taken {by}; leave totals {by} {when}; total leave taken {by};
+            who has taken the most leave; leave taken in {people} {by}""",
+            finders=_REPORT_FINDERS,
+        ),
+        *phrasings(
+            """sickness totals; sickness report {when}; sickness {by}; sick days {by}; sick day totals for {people};
+            who has had the most sick days""",
+            {"type": "sick"},
+            _REPORT_FINDERS,
+        ),
     ],
-    idiom=Idiom({"by": "per", "team": "department", "leave": "absence absences"}, result="totals"),
+    idiom=Idiom({"leave": "absence absences"}, result="totals"),
 )
 
 EXPIRING = Phrased(
     cues="lose expire forfeit",
     examples=phrasings(
         """who will lose days at year end; who is going to lose leave; whose leave will expire;
-        who will lose days at the end of the year; who is at risk of losing leave; use it or lose it"""
+        who will lose days at the end of the year; who is at risk of losing leave"""
     ),
     idiom=Idiom({"leave": f"{LEAVE} days", "lose": "forfeit"}, result="expiring"),
 )
@@ -113,7 +127,8 @@ POLICY = Phrased(
         how many days can I carry over to next year; can I carry over unused leave; does my leave roll over;
         when do carried days expire; how much notice do I need to give for leave; when does the leave year start;
         what types of leave are there; what is the carry over policy; what is {person}'s leave policy;
-        how many sick days can I take; how many sick days do I get"""
+        how many sick days can I take; how many sick days do I get; is my leave use it or lose it;
+        when does the leave year end"""
     ),
     idiom=Idiom({"leave": LEAVE, "over": "forward", "types": "kinds"}, never=_IN_THE_HANDBOOK, result="rules"),
 )

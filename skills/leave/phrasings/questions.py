@@ -1,16 +1,36 @@
 """How people ask about leave."""
 
-from planner import Idiom
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from planner import Found, Idiom
 from skills.core.arguments import finding_people as names
 from skills.core.arguments.finding_dates import find_year
+from skills.core.people.regions.reading import read_region
+from skills.core.workplace import Workplace
 from skills.phrasings import LEAVE, Phrased, phrases, phrasings
 
 _LEAVE = f"{LEAVE} off"
-_BY_TEAM = ("by team", "per team")
 _RULES = phrases(
     """carry; carried; roll over; rollover; policy; notice; expire; how do i; how can i; how to; how does one; process;
     help me"""
 )
+
+
+async def _find_colleague(message: str, at: Workplace) -> Sequence[Found]:
+    return [found for found in await names.find_one(message, at) if not found.guess]
+
+
+async def _find_place(message: str, at: Workplace) -> Sequence[Found]:
+    """A name that is nobody's, and is a region's."""
+    places = []
+    for found in await names.find(message, at):
+        with suppress(ValueError):
+            if found.guess and read_region(message[found.start : found.end]):
+                places.append(replace(found, guess=False))
+    return places
+
 
 BALANCE = Phrased(
     examples=phrasings(
@@ -56,7 +76,7 @@ BALANCE = Phrased(
             "far": "thus",
             "miss": "skip",
         },
-        never=[*_RULES, "until my", "until the", "until our", "sick days can", "sick days do i get", *_BY_TEAM],
+        never=[*_RULES, "until my", "until the", "until our", "sick days can", "sick days do i get"],
         result="balance",
     ),
 )
@@ -74,6 +94,7 @@ BOOKINGS = Phrased(
     cues="upcoming records",
     examples=phrasings(
         """my leave; my bookings; my requests; what leave do I have booked; what do I have booked {when};
+        what have I got booked;
         my upcoming time off; my leave schedule; which days off have I booked; status of my request;
         what is the status of my leave; has my leave request been approved yet; was my day off approved;
         is my request still pending; any update on my vacation request; has anyone looked over my request;
@@ -109,7 +130,7 @@ BOOKINGS = Phrased(
             "request": "application",
         },
         asides=["or not"],
-        never=[*_RULES, "my approval", "to approve", "leaves", *_BY_TEAM],
+        never=[*_RULES, "my approval", "to approve", "leaves", "get back", "come back", "be back"],
         result="bookings",
     ),
 )
@@ -119,7 +140,8 @@ PENDING = Phrased(
         """what is waiting for my approval; pending requests; pending; pending leave approvals; my approvals;
         anything to approve; what do I need to approve; which leave requests are waiting for me; requests to review;
         who is waiting for my approval; do I have any leave requests to approve;
-        anything waiting on me; which requests need my approval"""
+        anything waiting on me; what is in my queue;
+        what do I need to sign off on; is anyone waiting on a decision from me; which requests need my approval"""
     ),
     idiom=Idiom({"leave": _LEAVE, "pending": "outstanding open", "waiting": "awaiting pending"}, result="waiting"),
 )
@@ -131,7 +153,8 @@ WHO_IS_OUT = Phrased(
         anyone out {when}; any one out {when}; is everyone in {when}; who has time off {when};
         who has booked annual leave; who will be taking {when} off; is {people} out {when}; is {people} out;
         is {people} in {when}; is {people} in; is {people} working {when}; when is {people} back;
-        when does {people} come back to work; who is not in {when}; who is not working; which people are out;
+        when does {people} come back to work; when does {people} get back from leave;
+        who is not in {when}; who is not working; which people are out;
         which of {people} are out {when}; are any of {people} out; who will not be in {when};
         who is not here {when}; team absences;
         is {people} out all day; is {people} in the office {when}; who in the company is out;
@@ -149,7 +172,7 @@ WHO_IS_OUT = Phrased(
             "back": "return",
             "working": "around available here",
         },
-        never=["sick", "ill", *_BY_TEAM],
+        never=["sick", "ill"],
         result="away",
     ),
 )
@@ -177,11 +200,14 @@ HOLIDAYS = Phrased(
         name the next holiday; how far away is the next holiday; how much longer until a holiday;
         what day does the next holiday fall on; when is the next work break; which holiday is approaching;
         when is the next observed holiday; how much time is left before the next holiday; when do we get a day off;
-        is there a day off coming up; what public holidays does {person} have; when is the office closed;
+        is there a day off coming up; what public holidays does {person} have;
+        when is the office closed;
         how many public holidays are left; are any holidays coming; how many days until a holiday;
         when is the next time I get off work; when is the next day we do not work; what is the next vacation day;
         how soon is the next holiday; when is the next day the office is closed; when is our next break;
-        when do I get my next day off; what is the first holiday from today; is a holiday near"""
+        when do I get my next day off; what is the first holiday from today; is a holiday near;
+        holiday list for {place}; public holidays in {place}; do we get {when} off""",
+        finders={"person": _find_colleague, "place": _find_place},
     ),
     idiom=Idiom(
         {

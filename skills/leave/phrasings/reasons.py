@@ -46,12 +46,14 @@ _DETERMINERS = word_set("a an the my some")
 _AFTER_HEAD = word_set("in at to with of my the a our some reason reasons matter matters event stuff thing place")
 _ERRAND = re.compile(r"\b(personal|bank|some) work\b", re.IGNORECASE)
 _OBJECTION = re.compile(r"(?:\b(?:because|since|as)\b|\s[-–—]|[:,])\s+(?:reason:? )?(?P<why>\S.*\s.*)", re.I | re.S)
-_FURTHER_ORDERS = word_set("""approve reject decline book cancel move email mail tell notify message send show then if unless
-    only except just but instead who what ?""")
+_FURTHER_ORDERS = word_set(
+    """approve reject decline book cancel move email mail tell notify message send show then if unless only except
+    just but instead who what ?"""
+)
 _PURPOSE = re.compile(r"\bfor ([a-z' -]+)\.?$", re.IGNORECASE)
 _WEEKEND_WORK = re.compile(r"\bweekend(?= \w)", re.IGNORECASE)
 """As in "the weekend release", where it is no date."""
-_NOT_IN_PURPOSE = (_TELLING | {"year"}) - word_set("work working hours late client customer conference")
+_NOT_IN_PURPOSE = (_TELLING | {"year"}) - word_set("work working hours late client customer conference long")
 
 
 async def find_type(message: str, at: Workplace) -> Sequence[Found]:

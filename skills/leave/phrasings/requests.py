@@ -37,7 +37,8 @@ REQUEST = Phrased(
     examples=[
         *phrasings(
             """… {when} off; … {when} off?; … leave {when}; … {type} {when}; … I am {type} {when};
-            … I will be {type} {when}; … time off; … I need leave; … need leave;
+            … I will be {type} {when}; book me as {type} {when}; … time off;
+            … I need leave; … need leave;
             … need time off; … need {when} off; … need a day off; … a day off; … days off; … some days off;
             reserve {when}; book {when} off; book time off; book days off; take a day off; book some leave;
             take some days off; book a time-off request; book leave; put me down for annual leave;
@@ -159,7 +160,8 @@ REQUEST = Phrased(
         *phrasings(
             """… I am sick; … I am off sick; … sick day; taking a sick day; I am taking a sick day;
             … I am feeling sick; calling in sick; I am calling in sick; calling out sick; taking the day off sick;
-            … off sick; … out sick""",
+            … off sick; … out sick; … I have got the fever; … I have a fever; … going home sick;
+            … I am going home sick; … woke up with a fever; … down with a fever; … not feeling well""",
             _SICK | {"when": "today"},
             _ILL,
             _SYMPTOMS,
@@ -169,7 +171,7 @@ REQUEST = Phrased(
             … {people} off sick {when}; … {people} sick {when}; … {people} called in sick {when};
             book {people} as sick {when}; put {people} down as off sick {when}; put {people} down as sick {when};
             … {people} is on sick leave {when}; … {people} called out sick {when}; book sick leave for {people};
-            book a sick day for {people}""",
+            book a sick day for {people}; book sickness for {people}; book {people} sick {when}""",
             _SICK,
             _PRESENT,
             _SYMPTOMS,
