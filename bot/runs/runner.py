@@ -159,7 +159,7 @@ class Runner:
             if has_card:
                 await self.claims.replace_older(record, at, tr("Replaced by a newer card."))
             elif not claimed_by and _may_be_a_correction(record.run):
-                await self.claims.replace_older(record, at, tr("Withdrawn, in case your next message changes it."))
+                await self.claims.replace_older(record, at, tr("Withdrawn, as your later message may change it."))
             await self.save(db, record, "live" if has_card else "closed", claimed_by)
             if origin.is_public and not claimed_by:
                 blocks = layout.short(channel_answer or phrases.pointer(), record.channel_message)

@@ -36,4 +36,4 @@ def remedy(problem: ErrorDetails) -> str:
     if problem["type"] == "missing":
         return "it is required. Set it."
     advice = problem["msg"].removeprefix("Value error, ")
-    return advice if advice.endswith("?") else f"{advice}."
+    return advice if advice.endswith(("?", ".")) else f"{advice}."

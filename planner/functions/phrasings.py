@@ -36,8 +36,6 @@ class Previous(Enum):
     """In a phrasing's `arguments`: something of the clause before."""
 
     RESULT = auto()
-    TOPIC = auto()
-    """The name of its skill."""
 
 
 @dataclass(frozen=True)

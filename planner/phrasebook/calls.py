@@ -42,9 +42,8 @@ def write_plan(calls: Sequence[ClauseCall]) -> str:
     lines: list[str] = []
     variables: list[str] = []
     results = [LAST_RESULT] if calls[0].chained else []
-    topic = "Deskhand"
     for number, call in enumerate(calls):
-        line = _write_call(call, results, topic)
+        line = _write_call(call, results)
         result_is_needed = not call.chained and any(later.chained for later in calls[number + 1 :])
         if result_is_needed:
             variable = call.function.idiom.result
@@ -54,13 +53,12 @@ def write_plan(calls: Sequence[ClauseCall]) -> str:
             if number > 0 and calls[number - 1].chained:
                 results = []
             results.append(variable)
-            topic = call.function.name.partition(".")[0].capitalize()
             line = f"{variable} = {line}"
         lines.append(line)
     return "\n".join(lines)
 
 
-def _write_call(call: ClauseCall, results: Sequence[str], topic: str) -> str:
+def _write_call(call: ClauseCall, results: Sequence[str]) -> str:
     """`results` are the variables that `Previous.RESULT` stands for."""
     arguments = []
     for name in call.function.arguments.parameters:
@@ -68,8 +66,6 @@ def _write_call(call: ClauseCall, results: Sequence[str], topic: str) -> str:
             case Previous.RESULT:
                 fields = "\\n".join("{" + variable + "}" for variable in results)
                 arguments.append(f'{name}=f"{fields}"')
-            case Previous.TOPIC:
-                arguments.append(f"{name}={literal(topic)}")
             case str(source):
                 arguments.append(f"{name}={source}")
     return f"{call.function.name}({', '.join(arguments)})"

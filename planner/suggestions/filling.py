@@ -75,11 +75,14 @@ def _types_of(function: Function, intent: Intent) -> dict[str, ArgumentType]:
     for phrasing in function.phrasings:
         if all(phrasing.arguments.get(name) == value for name, value in intent.arguments.items()):
             finders = {**phrasing.finders, **finders}
-    return {
-        name: slot_type(parameter, finders.get(name))
-        for name, parameter in function.arguments.visible.items()
-        if name not in intent.arguments and (_is_findable(parameter) or name in finders)
-    }
+    worded = " ".join(phrasing.text for phrasing in function.phrasings)
+    types = {}
+    for name, parameter in function.arguments.visible.items():
+        # Where phrasings choose the finders, a parameter with no slot is one such as "without", which needs its word.
+        is_left_out = bool(finders) and not parameter.required and f"{{{name}}}" not in worded
+        if name not in intent.arguments and (name in finders or (_is_findable(parameter) and not is_left_out)):
+            types[name] = slot_type(parameter, finders.get(name))
+    return types
 
 
 def _is_findable(parameter: Parameter) -> bool:

@@ -5,6 +5,7 @@ from planner.text.lists import count, figure, lines, listing
 from planner.text.storing import Wording, text_from_json, text_to_json
 from planner.text.table import Cell, Table, around_tables
 from planner.text.text import MODEL, Part, Text, Translatable, tr, tr_plural, worded
+from planner.text.titles import title_of, titled
 
 __all__ = [
     "ENGLISH",
@@ -24,6 +25,8 @@ __all__ = [
     "speaking",
     "text_from_json",
     "text_to_json",
+    "title_of",
+    "titled",
     "tr",
     "tr_plural",
     "worded",

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from planner import HIDDEN, PRIVATE, Refuse, Results
 from planner.signals import asking_about
-from planner.text import lines, listing, tr
+from planner.text import lines, listing, titled, tr
 from skills.core.arguments.types import ME, When, Who
 from skills.core.people.calendar import Calendar
 from skills.core.people.person import Person
@@ -19,7 +19,7 @@ from skills.leave.refusals import checked_reason
 from skills.leave.report import report
 from skills.leave.results import Booking
 from skills.leave.waiting import waiting_for
-from skills.leave.wording import heading_for_group
+from skills.leave.wording import title_for_group
 
 Reason = Annotated[str | None, PRIVATE]
 
@@ -41,7 +41,7 @@ async def request(
     found = report(approvers, persons, booked.leaves, booked.notes)
     if len(people) == 1:
         return found
-    return Results(found, lines([heading_for_group(at, persons, booked.leaves), found.text]))
+    return Results(found, titled(title_for_group(at, persons, booked.leaves), found.text))
 
 
 async def cancel(

@@ -60,7 +60,7 @@ def _summary(
     return tr("{type} leave, {dates} ({days})", type=type, dates=dates, days=measure.describe(days))
 
 
-def heading_for_group(at: Workplace, persons: Mapping[int, Person], leaves: Sequence[Leave]) -> Text:
+def title_for_group(at: Workplace, persons: Mapping[int, Person], leaves: Sequence[Leave]) -> Text:
     """'Engineering: time off for 5 people, Mon 15 Mar'. Any colleague may read it."""
     owners = [persons[person_id] for person_id in {leave.person_id for leave in leaves}]
     dates = describe_spans(at, spans(halves(leaves)))

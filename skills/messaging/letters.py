@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from planner import Table, Text
-from planner.text import lines, listing, tr
+from planner.text import lines, listing, title_of, tr
 from skills.core.people.person import Person
 
 _MOST_GREETED = 3
@@ -25,7 +25,8 @@ def letter(
         tr("If anything needs changing, reply to this email and it will reach me."),
         lines([tr("Regards,"), Text(sender.name, f", {sender.team}" if sender.team else "")]),
     ]
-    return subject or _first_line(about) or tr("A message from {sender}", sender=sender), Text("\n\n").join(paragraphs)
+    subject = subject or title_of(about) or _first_line(about) or tr("A message from {sender}", sender=sender)
+    return subject, Text("\n\n").join(paragraphs)
 
 
 def _first_line(text: Text) -> Text | None:

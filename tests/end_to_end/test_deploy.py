@@ -79,6 +79,7 @@ def test_the_example_settings_load(configure, uncommented):  # noqa: F811
     for source, target in (("example.env", ".env"), ("example.toml", "deskhand.toml")):
         text = (ROOT / "deploy" / source).read_text()
         Path(target).write_text(re.sub(r"(?m)^#(?! )", "", text) if uncommented else text)
+    shutil.copytree(example.HANDBOOK, "handbook")
     chosen = load()
     assert {bool(part) for part in (chosen.model, chosen.morning_posts, chosen.servers())} == {uncommented}
     shutil.copy(ROOT / "deploy/kubernetes/settings.toml", "deskhand.toml")

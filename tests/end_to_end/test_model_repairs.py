@@ -52,7 +52,7 @@ async def test_the_person_is_asked_if_the_model_cannot_read_them_either(office, 
 @pytest.mark.parametrize("plan", ['leave.request("Sam", "8 april")', 'leave.request("me", "31 april")'])
 async def test_what_only_the_person_can_answer_goes_straight_to_them(office, model, plan):
     model.replies.append(plan)
-    asked = await office.ask("Priya", "book it")
+    asked = await office.ask("Priya", "book that leave")
     assert (asked.outcome, asked.run.usage.model_calls) == ("asked", 1)
 
 

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import timedelta
 from functools import lru_cache
 from itertools import pairwise
 
@@ -207,7 +208,7 @@ def revise(old_source: str, new_source: str, at: Workplace) -> str | None:
         kept = " ".join(word for word in old.split() if not old_period or _kinds(word).isdisjoint({"HALF", "AMPM"}))
         completed = f"{kept} {new.removeprefix('the ')}"
         return literal(completed) if is_phrase(completed) else None
-    anchored = _in_same_month_or_week(old, new)
+    anchored = _in_same_month_or_week(old, new) or _weekday_beside(old_period, new, at)
     if anchored is None:
         return None
     revised = _in_same_half(old, anchored)
@@ -234,6 +235,16 @@ def _in_same_month_or_week(old: str, new: str) -> str | None:
             if which in old_kinds:
                 return f"{new} {which} week"
     return None
+
+
+def _weekday_beside(old: Period | None, new: str, at: Workplace) -> str | None:
+    """A lone weekday as the date in the week of the old day, unless that has passed."""
+    named = _read_or_none(new, at) if len(tokenize(new)) == 1 and "WEEKDAY" in _kinds(new) else None
+    if not old or not named or _is_long(old):
+        return None
+    first = old.spans[0].start
+    day = first + timedelta(named.spans[0].start.weekday() - first.weekday())
+    return day.isoformat() if day >= at.today else None
 
 
 def _in_same_half(old: str, new: str) -> str:

@@ -9,6 +9,7 @@ from skills.core.arguments import finding_people as names
 from skills.core.arguments.finding_dates import find_year
 from skills.core.people.regions.reading import read_region
 from skills.core.workplace import Workplace
+from skills.dates.grammar import is_phrase
 from skills.phrasings import LEAVE, Phrased, phrases, phrasings
 
 _LEAVE = f"{LEAVE} off"
@@ -19,7 +20,9 @@ _RULES = phrases(
 
 
 async def _find_colleague(message: str, at: Workplace) -> Sequence[Found]:
-    return [found for found in await names.find_one(message, at) if not found.guess]
+    """Not one whose name is also a month's, as in "the May holidays"."""
+    named = await names.find_one(message, at)
+    return [found for found in named if not found.guess and not is_phrase(message[found.start : found.end])]
 
 
 async def _find_place(message: str, at: Workplace) -> Sequence[Found]:
@@ -130,7 +133,7 @@ BOOKINGS = Phrased(
             "request": "application",
         },
         asides=["or not"],
-        never=[*_RULES, "my approval", "to approve", "leaves", "get back", "come back", "be back"],
+        never=[*_RULES, "my approval", "to approve", "to sign", "me to", "leaves", "get back", "come back", "be back"],
         result="bookings",
     ),
 )
@@ -143,7 +146,7 @@ PENDING = Phrased(
         anything waiting on me; what is in my queue;
         what do I need to sign off on; is anyone waiting on a decision from me; which requests need my approval"""
     ),
-    idiom=Idiom({"leave": _LEAVE, "pending": "outstanding open", "waiting": "awaiting pending"}, result="waiting"),
+    idiom=Idiom({"leave": _LEAVE, "pending": "outstanding", "waiting": "awaiting pending"}, result="waiting"),
 )
 
 WHO_IS_OUT = Phrased(
@@ -206,7 +209,7 @@ HOLIDAYS = Phrased(
         when is the next time I get off work; when is the next day we do not work; what is the next vacation day;
         how soon is the next holiday; when is the next day the office is closed; when is our next break;
         when do I get my next day off; what is the first holiday from today; is a holiday near;
-        holiday list for {place}; public holidays in {place}; do we get {when} off""",
+        holiday list for {place}; public holidays in {place}""",
         finders={"person": _find_colleague, "place": _find_place},
     ),
     idiom=Idiom(

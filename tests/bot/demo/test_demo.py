@@ -87,6 +87,6 @@ async def test_the_main_job_and_an_approval_in_a_browser(demo):
         await expect(replies.last).to_contain_text(f"approved your annual leave, Fri 19 Mar (1 day).\nReason: {markup}")
 
         await say(markup)
-        await expect(replies.last).to_contain_text("friday off please")
+        await expect(replies.last).to_contain_text("Is it one of these?")
         await expect(page.get_by_role("log").locator("img[src=x]")).to_have_count(0)
         assert all(address.startswith(url) for address in requested)

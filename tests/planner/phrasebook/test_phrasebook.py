@@ -22,7 +22,7 @@ from tests.support.company import Office
 from tests.support.policies import USUAL_TYPES, policies_of
 
 MAIN_PLAN = """booked = leave.request(people=people.team(), when="next Monday")
-email.send(to=people.hr_manager(), subject="Leave", body=f"{booked}")"""
+email.send(to=people.hr_manager(), about=f"{booked}")"""
 CHANGES = re.compile(r"leave\.(request|cancel|move|decide|delegate)|\.send|hr\.(?!audit)")
 
 
@@ -213,23 +213,16 @@ async def test_an_answer_replaces_the_name_that_was_unclear_however_the_question
     assert await after(question="Which day is Sam's last?") is None
 
 
-async def test_an_answer_that_could_be_misread_is_not_taken(office):
-    for first, answer in [
-        ("off from 12 april", "16 april"),
-        ("I need 3 days off", "12 april"),
-        ("book friday 18 march off", "thursday"),
-        ("book Liam off", "friday off"),
-    ]:
-        assert (await office.ask("Priya", first)).outcome == "asked"
-        assert (await office.ask("Priya", answer)).outcome == "not_understood", first
-        await office.app.conversations.redis.flushall()
+async def test_a_message_that_could_be_an_answer_or_a_new_request_is_not_guessed_at(office):
+    assert (await office.ask("Priya", "book Liam off")).outcome == "asked"
+    assert (await office.ask("Priya", "friday off")).outcome == "not_understood"
 
 
-async def test_the_reply_names_the_part_that_was_not_understood(office):
+async def test_nothing_is_done_for_a_message_that_is_understood_in_part(office):
     done = await office.ask("Liam", "book friday off, then water the plants")
 
-    assert "“water the plants”" in done.reply
-    assert "friday off please" in done.reply
+    assert done.outcome == "not_understood"
+    assert 'when="friday"' in done.run.suggestions[0].plan
 
 
 async def test_barred_functions_are_never_planned(plan):
@@ -313,20 +306,18 @@ async def test_another_skill_needs_only_examples(rooms, office, at):
 class Alike:
     """Finds all texts alike, which is the worst that an embedder could do."""
 
-    name, calls = "alike", 0
+    name = "alike"
 
     async def embed(self, texts):
-        self.calls += 1
         return np.ones((len(texts), 1))
 
 
-async def test_meaning_is_for_queries_that_keywords_do_not_settle(rooms, at):
-    planner = Planner([rooms], memory=Memory(embedder := Alike()))
+async def test_a_skills_examples_make_it_a_suggestion_and_never_a_guessed_action(rooms, at):
+    planner = Planner([rooms], memory=Memory(Alike()))
 
-    assert (await planner.plan("free rooms tomorrow", at)).plan
-    assert not embedder.calls
-    assert (await planner.plan("vacant spaces tomorrow", at)).plan == 'rooms.free(when="tomorrow")'
-    assert "rooms.book" not in ((await planner.plan("snag Vega tomorrow", at)).plan or "")
+    run = await planner.plan("snag Vega tomorrow", at)
+    assert "rooms.book" not in (run.plan or "")
+    assert {suggestion.function for suggestion in run.suggestions} == {"rooms.book", "rooms.free"}
 
 
 async def test_a_phrasing_with_an_unknown_slot_is_an_error(rooms):

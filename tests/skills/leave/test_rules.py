@@ -44,7 +44,7 @@ SOUND = Proposal(
         ({"today": date(2027, 6, 8)}, violations.BeginsInThePast((WEEK,))),
         ({"today": date(2027, 6, 12)}, violations.AlreadyPassed((WEEK,))),
         ({"today": date(2027, 6, 12), "filed_by_hr": True}, None),
-        ({"account": BOOKED}, violations.AlreadyBooked((WEEK,), "approved", extends_sickness=False)),
+        ({"account": BOOKED}, violations.AlreadyBooked((("approved", (WEEK,)),), extends_sickness=False)),
         ({"account": BOOKED, "leaves": [replace(LEAVE, type="sick", charged=False)]}, None),
         ({"account": NEARLY_SPENT}, violations.NotEnoughLeft("annual", "2027", Decimal(3), Decimal(5), IN_DAYS)),
         ({"account": NEARLY_SPENT, "may_overdraw": True}, None),

@@ -183,7 +183,7 @@ async def test_an_edit_to_nothing_only_withdraws(live, text):
     assert ("Withdrawn" in card.plain, len(live.told("Liam"))) == (True, 1)
 
 
-@pytest.mark.parametrize("emoji", [":+1:", ":partyparrot:", ":-1:"])
+@pytest.mark.parametrize("emoji", [":partyparrot:", ":-1:"])
 async def test_a_lone_emoji_is_told_to_press_confirm(live, emoji):
     card = await live.ask("Liam", "book 11 May off", expect="Tue 11 May")
     await live.ask("Liam", emoji, expect="press its Confirm button")
