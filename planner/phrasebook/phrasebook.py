@@ -19,6 +19,8 @@ from planner.text import tr
 MAX_WORDS = 80
 """Outside quotation marks."""
 _CHANGING_COURSE = english.word_set("actually wait instead forget scrap cancel undo nevermind nvm")
+_CHANGED_TO = re.compile(r"\b(?:change|move|switch) (?:it|that) to ", re.IGNORECASE)
+"""Its "to" does not start a date, as that of "to Friday" does."""
 _CALLED = re.compile(r"([\w.]+)\(")
 
 
@@ -70,7 +72,7 @@ class Phrasebook:
         if history and calls:
             await self._check_stands_alone(words, calls[0], history, context, barred)
         elif history:
-            calls = await self._read_as_follow_up(goal, words, history, context, barred)
+            calls = await self._read_as_follow_up(goal, history, context, barred)
         if not calls:
             calls = await self._read_reordered(goal, context, barred)
         if not calls:
@@ -95,12 +97,13 @@ class Phrasebook:
             raise NotUnderstood(tr("I'm not sure how that goes with your last message. Please say it in full."))
 
     async def _read_as_follow_up(
-        self, goal: str, words: list[english.Word], history: Sequence[Turn], context: Context, barred: Collection[str]
+        self, goal: str, history: Sequence[Turn], context: Context, barred: Collection[str]
     ) -> list[ClauseCall] | None:
         before = await self._reread_last_turn(history, context, barred)
         if not before:
             return None
-        message = await scan(goal, words, before, context)
+        goal = _CHANGED_TO.sub("change ", goal)
+        message = await scan(goal, self._vocabulary.mended_words(goal), before, context)
         return followups.follow_up(message, before, history[-1], self.catalog.functions)
 
     async def _read_reordered(self, goal: str, context: Context, barred: Collection[str]) -> list[ClauseCall] | None:

@@ -11,7 +11,7 @@ ME = Phrased(
 MANAGER = Phrased(
     examples=phrasings(
         """who is my manager; who approves my leave; who do I report to; who is {of}'s manager;
-        who does {of} report to; who manages {of}"""
+        who does {of} report to; who manages {of}; who signs off my leave"""
     ),
     idiom=Idiom({"manager": "boss approver supervisor", "leave": LEAVE}, never=["who reports"]),
 )
@@ -22,7 +22,8 @@ HR_MANAGER = Phrased(
 
 TEAM = Phrased(
     examples=phrasings(
-        "who is in my team; my team members; who reports to me; my direct reports; show my team; who is in {name}",
+        """who is in my team; my team members; who reports to me; my direct reports; show my team; who is in {name};
+        who else is in {name}""",
         finders={"name": names.find_team},
     ),
 )

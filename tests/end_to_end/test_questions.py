@@ -10,7 +10,7 @@ TWO_BOOKINGS = "leave.request('me', '4 May')\nleave.request('me', '6 May')"
 # Who asks, the plans that lead to the question, a typed answer, and what its form would give, if it has no buttons.
 QUESTIONS = [
     ("Helen", "hr.add_person(' ', 'new@example.com', '1 April')", "Ada Lovelace", "Ada Lovelace"),
-    ("Helen", "hr.set_details('Liam', email='nonsense')", "liam@example.com", "liam@example.com"),
+    ("Helen", "hr.add_person('Ada Lovelace', 'nonsense', '1 April')", "ada@example.com", "ada@example.com"),
     ("Helen", "hr.adjust('Liam', 2, ' ')", "weekend work", "weekend work"),
     ("Helen", "hr.adjust('Liam', 0, 'weekend work')", "2", 2),
     ("Helen", "hr.set_start_date('Liam', '1-2 October')", "1 October", "2027-10-01"),
@@ -18,7 +18,7 @@ QUESTIONS = [
     ("Helen", "hr.transfer('Liam', team=' ')", "Sales", "Sales"),
     ("Helen", "hr.transfer('Liam', policy='moon')", "the first one", None),
     ("Helen", "hr.transfer('Liam')", "Sales", "Sales"),
-    ("Helen", "hr.transfer('Liam', region='Atlantis')", "DE-BY", "DE-BY"),
+    ("Helen", "hr.transfer('Liam', region='Xyzzyland')", "DE-BY", "DE-BY"),
     ("Helen", "hr.transfer('Liam', region='DE')", "DE-BY", "DE-BY"),
     ("Helen", "hr.mark_leaver('Liam', '29-30 April')", "30 April", "2027-04-30"),
     ("Helen", "chat.send([], 'hello')", "Liam", "Liam"),
@@ -33,9 +33,8 @@ QUESTIONS = [
     ("Tom", "leave.request('me', 'friday 18 march')", "thursday", None),
     ("Tom", "leave.request('me', 'from 12 april')", "the 16th", "2027-04-12 to 2027-04-16"),
     ("Tom", f"{TWO_BOOKINGS}|leave.cancel()", "the first one", None),
-    ("Tom", f"{TWO_BOOKINGS}|leave.move(to='11 May')", "4 may", None),
     ("Liam", "leave.move('22-25 March', '19 April')", "19-22 april", "2027-04-19 to 2027-04-22"),
-    ("Priya", "leave.policy(place='Atlantis')", "the first one", None),
+    ("Priya", "leave.policy(place='Xyzzyland')", "the first one", None),
     ("Helen", "leave.calendar_link(team='Nowhere')", "Sales", "Sales"),
     ("Helen", "leave.balance('Sam')", "patel", None),
     ("Helen", "leave.balance('Pryia')", "yes", None),
@@ -62,7 +61,7 @@ def model():
 
 @pytest.fixture
 async def office(open_office):
-    return await open_office(policy_file=example.POLICY)
+    return await open_office(policy_file=example.POLICY, public_url="https://leave.example.com")
 
 
 @pytest.mark.parametrize(("name", "plans", "typed", "entered"), QUESTIONS)

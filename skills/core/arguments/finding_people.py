@@ -34,7 +34,8 @@ _ROLES = {
 }
 """The plan text for each way to name a role."""
 _ROLE_GROUPS = "|".join(f"({pattern})" for pattern in _ROLES)
-_ROLE = re.compile(rf"(?<!\w)(?!(?<=by )team|(?<=per )team)(?:{_ROLE_GROUPS})(?!\w)", re.IGNORECASE)
+_ANY_TEAM = r"(?<=by )team|(?<=per )team|(?:each|every) team\b(?! member)|(?:(?<=each )|(?<=every ))team\b(?! member)"
+_ROLE = re.compile(rf"(?<!\w)(?!{_ANY_TEAM})(?:{_ROLE_GROUPS})(?!\w)", re.IGNORECASE)
 _HANDLE = re.compile(r"<@\w+(?:\|[^>]*)?>|(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
 _WORD = re.compile(r"@?[^\W\d_]+(?:['’-](?!s\b|m\b|d\b|ll\b|ve\b|t\b|re\b)[^\W\d_]+)*")
 _AND = re.compile(r",? (?:and|&|\+|n|plus) |, ?", re.IGNORECASE)
@@ -59,7 +60,12 @@ async def find(message: str, at: Workplace) -> Sequence[Found]:
     found += _extended_by_hr(message, found)
     found += _extended_to_teams(message, found)
     groups = _join_exceptions(message, _join_lists(message, _longest(found)))
-    return [group for group in groups if text_of(group.source) != "me"]
+    return [group for group in groups if text_of(group.source) != "me" and not _is_a_month(message, group)]
+
+
+def _is_a_month(message: str, found: Found) -> bool:
+    """As in "the May holidays"."""
+    return bool(_MONTH.fullmatch(message[found.start : found.end])) and message[: found.start].lower().endswith("the ")
 
 
 async def find_group(message: str, at: Workplace) -> Sequence[Found]:

@@ -146,7 +146,11 @@ PENDING = Phrased(
         anything waiting on me; what is in my queue;
         what do I need to sign off on; is anyone waiting on a decision from me; which requests need my approval"""
     ),
-    idiom=Idiom({"leave": _LEAVE, "pending": "outstanding", "waiting": "awaiting pending"}, result="waiting"),
+    idiom=Idiom(
+        {"leave": _LEAVE, "pending": "outstanding", "waiting": "awaiting pending"},
+        never=["who signs"],
+        result="waiting",
+    ),
 )
 
 WHO_IS_OUT = Phrased(
@@ -175,7 +179,7 @@ WHO_IS_OUT = Phrased(
             "back": "return",
             "working": "around available here",
         },
-        never=["sick", "ill"],
+        never=["sick", "ill", "day off for"],
         result="away",
     ),
 )
@@ -186,7 +190,11 @@ COST = Phrased(
         how many days of leave do I need for {when} off; how many days would it take to book {when};
         what would {when} cost {person}"""
     ),
-    idiom=Idiom({"leave": LEAVE, "cost": "use take"}, never=["can i take", "have i", "did i", "i have"], result="cost"),
+    idiom=Idiom(
+        {"leave": LEAVE, "cost": "use take"},
+        never=["can i take", "do i get", "have i", "did i", "i have"],
+        result="cost",
+    ),
 )
 
 HOLIDAYS = Phrased(
