@@ -160,7 +160,7 @@ function render() {
   sessionStorage.ui = JSON.stringify({ user: ui.user, channel: ui.channel, read: ui.read });
   label("today", state.today);
   label("title", ui.channel ? `#${state.channels[ui.channel]}` : "Deskhand");
-  label("my-name", state.names[ui.user]);
+  label("me", `You are ${state.names[ui.user]}`);
   byId("tabs").hidden = Boolean(ui.channel);
   for (const tab of byId("tabs").children) tab.setAttribute("aria-pressed", tab.dataset.tab === ui.tab);
   byId("log").hidden = byId("writing").hidden = atHome;
