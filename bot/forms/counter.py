@@ -98,7 +98,8 @@ class FormCounter:
         asked_about = run.asking.parameter if run.asking else None
         is_about_this_form = run.outcome != "asked" or asked_about in blank.fields.names
         if run.outcome in ("asked", "refused", "failed") and is_about_this_form:
-            raise BadEntry(blank.fields.field_for(asked_about, entered), Text(run.answer))
+            blamed = next((name for name in blank.fields.names if repr(name) in run.answer), None)
+            raise BadEntry(blank.fields.field_for(asked_about or blamed, entered), Text(run.answer))
 
     async def _blank(self, name: str, caller: Person | None) -> _Blank | None:
         functions = self.planner.catalog.functions

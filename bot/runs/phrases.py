@@ -11,7 +11,7 @@ _GREETINGS = ("", "help", "hi", "hello", "hey", "what can you do", "what can i a
 _ABOUT_POLICY = re.compile(
     r"\?|^(?:wh\w+|how|can|may|must|should|do|does|is|are|am)\b|\b(?:policy|rules|handbook)\b", re.IGNORECASE
 )
-_THANKS = ("thanks", "thank you", "ok thanks", "thx", "cheers")
+_THANKS = ("thanks", "thank you", "ok thanks", "ok cheers", "thx", "cheers")
 
 
 def courtesy(message: str, roles: Collection[str]) -> Text | None:

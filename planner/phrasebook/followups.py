@@ -11,7 +11,8 @@ from planner.phrasebook.message import FoundValue, ScannedMessage
 from planner.phrasebook.slots import text_of
 from planner.run import Turn
 
-_IN_A_CORRECTION = {"to", "be", "should"}
+_APOLOGY = "sorry"
+_IN_A_CORRECTION = {"to", "be", "should", _APOLOGY}
 _ADDING = {"and", "also", "too"}
 _OUTCOMES_WITH_NO_CHANGE = ("asked", "awaiting_confirmation", "cancelled", "refused")
 
@@ -77,7 +78,8 @@ def _lone_values(message: ScannedMessage) -> Iterator[tuple[FoundValue, set[str]
     """Each value beside which the message says nothing of substance, with the words that it does say."""
     words = message.words
     for start, value in message.all_values():
-        others = {word.text for word in (*words[:start], *words[value.end :]) if not word.is_courtesy}
+        around = (*words[:start], *words[value.end :])
+        others = {word.text for word in around if not word.is_courtesy or word.text == _APOLOGY}
         if others <= FOLLOWING | CORRECTING | _IN_A_CORRECTION and not value.found.guess:
             yield value, others
 
@@ -87,8 +89,8 @@ def _answers_or_corrects(words: set[str], last: Turn) -> bool:
     asks = "is" in words and "?" in words
     if adds or asks:
         return False
-    narrows = "just" in words and last.outcome == "awaiting_confirmation"
-    return last.outcome == "asked" or narrows or not words.isdisjoint(CORRECTING)
+    amends = not words.isdisjoint({"just", _APOLOGY}) and last.outcome == "awaiting_confirmation"
+    return last.outcome == "asked" or amends or not words.isdisjoint(CORRECTING)
 
 
 def _places_for(value: FoundValue, calls: Sequence[ClauseCall], last: Turn) -> Iterator[tuple[int, str]]:

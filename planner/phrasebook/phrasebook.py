@@ -19,6 +19,8 @@ from planner.text import tr
 MAX_WORDS = 80
 """Outside quotation marks."""
 _CHANGING_COURSE = english.word_set("actually wait instead forget scrap cancel undo nevermind nvm")
+_QUESTION_WORDS = english.word_set("what who whose when where which why how")
+_ORDERS = english.word_set("book change correct move approve reject show add deduct set")
 _CHANGED_TO = re.compile(r"\b(?:change|move|switch) (?:it|that) to ", re.IGNORECASE)
 """Its "to" does not start a date, as that of "to Friday" does."""
 _CALLED = re.compile(r"([\w.]+)\(")
@@ -54,7 +56,8 @@ class Phrasebook:
         try:
             calls = await self._understand(text, (), context, ())
         except NotUnderstood:
-            return False
+            is_question = words[0].text in _QUESTION_WORDS and words[-1].text == "?"
+            return is_question or words[0].text in _ORDERS
         return not all(call.fragment for call in calls)
 
     async def _understand(

@@ -43,6 +43,9 @@ class QueryCandidate:
             return False
         if not pattern.slots <= self.filled.keys():
             return False
+        named_elsewhere = any(self.sense.types[slot].placed for slot in self.filled.keys() - pattern.slots)
+        if named_elsewhere and "my" in self.stems:  # "Has Ana approved my leave" is not about Ana's.
+            return False
         guesses = {item.found.source for item in self.reading if isinstance(item, FoundValue) and item.found.guess}
         return guesses <= {self.filled[slot] for slot in pattern.slots}
 

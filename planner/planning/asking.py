@@ -2,7 +2,7 @@
 
 import ast
 import textwrap
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from uuid import uuid4
 
 from planner.functions.arguments import Parameter
@@ -31,6 +31,18 @@ def question_at(plan: str, call: ast.Call, function: Function, ask: Ask) -> Ques
 def first_missing(plan: str, functions: Mapping[str, Function]) -> tuple[Ask, Question] | None:
     """The question for the first required argument that the plan leaves out."""
     tree = ast.parse(plan)
+    for node, function, name in _missing(tree, functions):
+        ask = Ask(_question_for(name, function.arguments.visible[name]), parameter=name)
+        return ask, _with_gap(tree, node, function, name, ask)
+    return None
+
+
+def missing_in(plan: str, functions: Mapping[str, Function]) -> list[str]:
+    """The names of the required arguments that the plan leaves out."""
+    return [name for _, _, name in _missing(ast.parse(plan), functions)]
+
+
+def _missing(tree: ast.Module, functions: Mapping[str, Function]) -> Iterator[tuple[ast.Call, Function, str]]:
     for node in _calls_in(tree):
         function = functions.get(dotted(node.func) or "")
         if function is None:
@@ -39,9 +51,7 @@ def first_missing(plan: str, functions: Mapping[str, Function]) -> tuple[Ask, Qu
         given = {keyword.arg for keyword in node.keywords}
         for name, parameter in function.arguments.visible.items():
             if parameter.required and name not in given:
-                ask = Ask(_question_for(name, parameter), parameter=name)
-                return ask, _with_gap(tree, node, function, name, ask)
-    return None
+                yield node, function, name
 
 
 def options_of(parameter: Parameter) -> list[Option]:
@@ -57,6 +67,8 @@ def _question_for(name: str, parameter: Parameter) -> str:
         return parameter.type.question
     if parameter.schema.get("type") == "boolean":
         return tr("Yes or no: {what}?", what=what)
+    if name == "reason":
+        return tr("What is the reason?")
     return tr("What should I put for “{what}”?", what=what)
 
 

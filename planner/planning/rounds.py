@@ -90,12 +90,12 @@ class Planning:
             if not self.options.phrasebook:
                 raise unread
             may_answer = not history or not history[-1].question
-            return await self._by_phrasebook(await direct.guess(unread, may_answer))
+            return await self._by_phrasebook(await direct.guess(unread, history, may_answer))
         try:
             return await self._by_model(history)
         except Stop:
             with suppress(Stop):  # The model is down or over budget, and its own reason is the one to give.
-                await direct.guess(unread, may_answer=False)
+                await direct.guess(unread, history, may_answer=False)
             raise
 
     async def completed(self, source: str) -> Plan:

@@ -1,5 +1,6 @@
 """The dates, names and numbers in a message, as the arguments of a function that it may be asking for."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -8,6 +9,8 @@ from planner.functions.arguments import ArgumentType, Find, Found, Parameter
 from planner.functions.definition import Function
 from planner.functions.phrasings import Intent
 from planner.phrasebook.slots import slot_type
+
+_MY = re.compile(r"\bmy\b", re.IGNORECASE)
 
 
 @dataclass
@@ -45,6 +48,8 @@ async def fill(scanner: Scanner, function: Function, intent: Intent, typed: Sequ
     """A value goes to a parameter only where it is clear which. `typed` are the dates and names, which no number is."""
     by_finder: dict[Find, list[str]] = {}
     types = _types_of(function, intent)
+    if function.kind == "query" and _is_about_the_asker(scanner.text, typed):
+        types = {name: argument_type for name, argument_type in types.items() if not argument_type.placed}
     for name, argument_type in types.items():
         if argument_type.find:
             by_finder.setdefault(argument_type.find, []).append(name)
@@ -63,6 +68,12 @@ async def fill(scanner: Scanner, function: Function, intent: Intent, typed: Sequ
         if len(required) <= len(values) <= len(names):
             filled |= dict(zip(required or names, values, strict=False))
     return filled
+
+
+def _is_about_the_asker(text: str, typed: Sequence[Found]) -> bool:
+    """As "has Ana approved my leave" is, whoever it names. The "my" of "my team" does not count."""
+    mentions = [Found(*match.span(), "") for match in _MY.finditer(text)]
+    return any(not any(overlap(mention, value) for value in typed) for mention in mentions)
 
 
 def overlap(first: Found, second: Found) -> bool:

@@ -112,8 +112,6 @@ async def _is_plain(masked: str, best: Ranked, ranker: Ranker) -> bool:
         return False
     if any(character.isdigit() for character in masked):
         return False
-    if "{who}" in masked and "my" in words:  # The colleague may not be the one whom it is about.
-        return False
     unknown = [word for word in words if word.isalpha() and not ranker.known.issuperset(tokens_of(word))]
     return not unknown or (await asyncio.to_thread(english_words)).issuperset(unknown)
 

@@ -97,7 +97,8 @@ async def correct(person: Person, when: When, reason: str, at: Workplace, type: 
     booked = await store.leaves_of(at, [person], period.start, period.end)
     wrong = overlapping(booked[person.id], covered)
     if not wrong and not type:
-        raise Refuse(tr("{person} has no leave on {dates}.", person=person, dates=describe_period(at, period)))
+        dates = describe_period(at, period)
+        raise Refuse(tr("{person} has no leave on {dates}. To add some, give its type.", person=person, dates=dates))
 
     changed = await cancelling.withdraw(approvers, persons, [(leave, covered) for leave in wrong])
     if type:

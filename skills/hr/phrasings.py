@@ -110,7 +110,10 @@ SHUTDOWN = Phrased(
 )
 
 ADD_PERSON = Phrased(
-    examples=phrasings("add a new starter; add a new joiner to the roster; add a new hire; add an employee"),
+    examples=phrasings(
+        "add a new starter; add a new joiner to the roster; add a new hire; add an employee; add a starter to {team}",
+        finders={"team": names.find_team},
+    ),
 )
 
 SET_DETAILS = Phrased(

@@ -88,12 +88,34 @@ async def test_an_everyday_message_is_planned_or_a_button_away(desk, name, messa
         ("Who else is in the Design team?", "leave.who_is_out"),
         ("How much holiday do I get to use for the rest of this year?", "leave.cost"),
         ("Is Corpus Christi a day off for me this year?", "leave.who_is_out"),
+        ("has Margaret approved my leave?", "Margaret"),
         ("What have I still to sign off?", "leave.bookings"),
         ("can u do 1 april afternoon off for me", "leave.holidays"),
     ],
 )
 async def test_a_name_or_a_date_does_not_go_to_the_wrong_place(desk, message, wrong):
     assert wrong not in ((await desk.ask("Priya", message, yes=False)).run.plan or "")
+
+
+async def test_a_date_after_a_card_is_not_offered_as_read_against_today(desk):
+    await desk.ask("Tom", "book 6-8 July off", yes=False)
+    offers = (await desk.ask("Tom", "I'd need the 9th off too come to think of it")).run.suggestions
+    bookings = [offer for offer in offers if offer.function == "leave.request"]
+    assert bookings
+    assert all(offer.needs_form and "when" not in offer.values for offer in bookings)
+
+
+@pytest.mark.parametrize("request_", ["what's his balance?", "change Liam's manager"])
+async def test_a_new_request_is_not_taken_as_the_reason_that_was_asked_for(desk, request_):
+    assert (await desk.ask("Helen", "take 2 days off Liam's balance")).outcome == "asked"
+    assert "hr.deduct" not in ((await desk.ask("Helen", request_, yes=False)).run.plan or "")
+
+
+@pytest.mark.parametrize("message", ["add a new starter", "we've got a new hire starting on 1 April in Design"])
+async def test_several_missing_details_get_one_form(desk, message):
+    offer = (await desk.ask("Helen", message)).run.suggestions[0]
+    assert (offer.function, offer.needs_form) == ("hr.add_person", True)
+    assert "manager" not in offer.values
 
 
 async def test_illness_is_not_booked_as_annual_leave(desk):
@@ -133,6 +155,7 @@ async def say(chat, name, text, expect, **where):
     [
         ("sorry I meant the 18th", ("2027-03-18", "full")),
         ("no tuesday", ("2027-03-16", "full")),
+        ("sorry, tuesday", ("2027-03-16", "full")),
         ("*tuesday", ("2027-03-16", "full")),
         ("change it to tuesday", ("2027-03-16", "full")),
         ("just the morning", ("2027-03-19", "am")),
