@@ -1,9 +1,11 @@
-"""The built-in skills' questions, each answered by its button or form, and by typing."""
+"""Every question of the built-in skills, answered by its button or form, and by typing."""
 
 import pytest
 
 from bot.demo import example
 from bot.runs.offers import Offer
+from skills.core.people.tables import people
+from tests.support.company import email
 
 TWO_BOOKINGS = "leave.request('me', '4 May')\nleave.request('me', '6 May')"
 
@@ -36,6 +38,8 @@ QUESTIONS = [
     ("Liam", "leave.move('22-25 March', '19 April')", "19-22 april", "2027-04-19 to 2027-04-22"),
     ("Priya", "leave.policy(place='Xyzzyland')", "the first one", None),
     ("Helen", "leave.calendar_link(team='Nowhere')", "Sales", "Sales"),
+    ("Helen", "leave.calendar_link(team='Margaret')", "Sales", None),
+    ("Lukas", "people.team()", "Sales", None),
     ("Helen", "leave.balance('Sam')", "patel", None),
     ("Helen", "leave.balance('Pryia')", "yes", None),
     ("Helen", "leave.balance(' ')", "Liam", "Liam"),
@@ -61,7 +65,11 @@ def model():
 
 @pytest.fixture
 async def office(open_office):
-    return await open_office(policy_file=example.POLICY, public_url="https://leave.example.com")
+    """Lukas is in no team."""
+    office = await open_office(policy_file=example.POLICY, public_url="https://leave.example.com")
+    async with office.app.outbox.transaction() as db:
+        await db.run(people.update().where(people.c.email == email("Lukas")).values(team=""))
+    return office
 
 
 @pytest.mark.parametrize(("name", "plans", "typed", "entered"), QUESTIONS)

@@ -116,14 +116,21 @@ async def test_a_typed_yes_confirms_but_not_one_sent_before_the_card(live, model
 
 @pytest.mark.parametrize(
     ("between", "word", "confirms"),
-    [(None, "ok", True), (OUT, "yes", True), (OUT, "ok", False), (FRIDAY.replace("friday", "26 march"), "yes", False)],
-    ids=["ok at once", "yes after a look-up", "ok to a look-up", "yes to a refusal"],
+    [(None, "ok", True), (OUT, "yes", True), (OUT, "ok", False)],
+    ids=["ok at once", "yes after a look-up", "ok to a look-up"],
 )
 async def test_a_typed_answer_confirms_only_a_card_that_it_must_be_about(office, between, word, confirms):
     for plan in filter(None, [FRIDAY, between]):
         await office.run("Tom", plan, yes=False)
     answer = await office.ask("Tom", word)
     assert (bool(await office.leave("Tom")), phrases.press_confirm() in answer.reply) == (confirms, not confirms)
+
+
+async def test_a_yes_after_a_refused_correction_confirms_nothing(office):
+    for plan in (FRIDAY, FRIDAY.replace("friday", "26 march")):
+        await office.run("Tom", plan, yes=False)
+    assert "Nothing is waiting for a yes" in (await office.ask("Tom", "yes")).reply
+    assert await office.leave("Tom") == []
 
 
 async def test_channel_chat_and_a_second_yes_confirm_nothing(live):
