@@ -86,6 +86,10 @@ class Parameter:
     def required(self) -> bool:
         return self.default is REQUIRED
 
+    @property
+    def takes_dates(self) -> bool:
+        return bool(self.type and self.type.complete)
+
 
 class Arguments(Protocol):
     @property

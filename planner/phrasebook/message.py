@@ -37,7 +37,6 @@ class ScannedMessage:
         self.context = context
         self.values: dict[int, list[FoundValue]] = {}
         """By the position of their first word."""
-        self._value_offsets: set[int] = set()
         self._steps = 0
         for find, stretches in found.items():
             for stretch in stretches:
@@ -47,19 +46,12 @@ class ScannedMessage:
         positions = [position for position, word in enumerate(self.words) if found.start <= word.start < found.end]
         if positions:
             self.values.setdefault(positions[0], []).append(FoundValue(found, find, positions[-1] + 1))
-            self._value_offsets.update(self.words[position].start for position in positions)
 
     def all_values(self) -> Iterator[tuple[int, FoundValue]]:
         """Each value, with the position of its first word."""
         for start, values in self.values.items():
             for value in values:
                 yield start, value
-
-    def is_in_value(self, word: Word) -> bool:
-        return word.start in self._value_offsets
-
-    def quote(self, start: int, end: int) -> str:
-        return self.text[self.words[start].start : self.words[end - 1].end]
 
     def clause_ends(self) -> list[int]:
         """The positions before which a clause can end, the message's own end included."""

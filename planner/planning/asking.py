@@ -114,6 +114,6 @@ def _with_gap(tree: ast.Module, node: ast.Call, function: Function, name: str, a
         given=given,
         about=ask.about if ask.about in given else "",
         options=[Offered(label=label, value=value) for label, value in options[:MOST_OPTIONS]],
-        takes_dates=bool(parameter.type and parameter.type.complete),
+        takes_dates=parameter.takes_dates,
         takes_all=ask.takes_all and len(options) <= MOST_OPTIONS,
     )

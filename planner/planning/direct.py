@@ -86,6 +86,6 @@ def _undated_after_a_card(
     if not last or last.outcome != "awaiting_confirmation" or f"{suggestion.function}(" not in (last.plan or ""):
         return suggestion
     parameters = functions[suggestion.function].arguments.visible
-    dates = {name for name, parameter in parameters.items() if parameter.type and parameter.type.complete}
+    dates = {name for name, parameter in parameters.items() if parameter.takes_dates}
     kept = {name: value for name, value in suggestion.values.items() if name not in dates}
     return suggestion.model_copy(update={"values": kept, "needs_form": True})

@@ -15,6 +15,7 @@ from planner.suggestions.classifier import Classifier
 
 _SLOT = re.compile(r"\{(\w+)\}")
 _LONGEST_TITLE = 60
+_STAND_INS = {"when": "on Friday", "who": "Sam"}
 _UNRELATED = files("planner.suggestions").joinpath("unrelated.txt")
 
 
@@ -102,6 +103,3 @@ def _mask_of(function: Function, slot: str) -> str:
 
 def _for_meaning(text: str) -> str:
     return " ".join(_SLOT.sub(lambda slot: _STAND_INS.get(slot[1], ""), text).split())
-
-
-_STAND_INS = {"when": "on Friday", "who": "Sam"}
