@@ -1,11 +1,15 @@
 """The one place where the parts are wired together. Each is built when it is first needed."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from datetime import datetime
 from functools import cached_property, partial
 
 from bot import extensions, models, tracebacks
+from bot.automations.morning import MorningPosts
+from bot.automations.outcomes import note_outcome
+from bot.automations.running import AutomationRuns
+from bot.automations.skill import automations_skill
 from bot.ledger.meter import Ledger, LedgerMeter
 from bot.ledger.skill import ledger_skill
 from bot.locales import Languages
@@ -23,6 +27,8 @@ from bot.runs.workplaces import Workplaces
 from bot.settings import BadSetting, Settings
 from bot.startup import folder
 from bot.startup.database import explained
+from bot.surfaces.channels import ChatChannels
+from bot.surfaces.surface import Chat
 from bot.telemetry import Telemetry
 from planner import Hooks, OpenAIModel, Planner, Skill
 from planner.models.completion import Model
@@ -47,6 +53,7 @@ class App:
         redis = settings.redis_url.get_secret_value() if settings.redis_url else None
         self.conversations = Conversations(redis, settings.history_minutes)
         self.mail = settings.mail()
+        self.channels = ChatChannels(lambda: self.chats)
         self.workplaces = Workplaces(
             self.database,
             self.outbox,
@@ -102,10 +109,29 @@ class App:
     def desk(self) -> Desk:
         claims = Claims(self.outbox, self.clock)
         runner = Runner(
-            self.planner, self.workplaces, self.outbox, claims, self.conversations, self.languages, self.telemetry
+            self.planner,
+            self.workplaces,
+            self.outbox,
+            claims,
+            self.conversations,
+            self.languages,
+            self.telemetry,
+            note_outcome,
         )
         most_messages = self.settings.budget.messages_per_minute
         return Desk(self.database, self.outbox, self.planner, runner, claims, self.conversations, most_messages)
+
+    @cached_property
+    def chats(self) -> Sequence[Chat]:
+        """Raises `BadSetting` unless one is set up."""
+        from bot.surfaces.slack.surface import SlackChat  # A terminal command seldom needs it.
+
+        return [SlackChat(self.settings, self.workplaces)]
+
+    @cached_property
+    def automations(self) -> AutomationRuns:
+        morning_posts = MorningPosts(self.planner, self.workplaces, self.outbox, self.channels)
+        return AutomationRuns(self.desk.runner, self.workplaces, morning_posts)
 
     @cached_property
     def _extensions(self) -> extensions.Extensions:
@@ -114,8 +140,8 @@ class App:
     @cached_property
     def _skills(self) -> list[Skill]:
         """All but those of MCP servers."""
-        own = built_in(self.mail, self.settings.public_url, self.settings.web_allowed_hosts)
-        own.append(ledger_skill())
+        own = built_in(self.mail, self.settings.public_url, self.settings.web_allowed_hosts, self.channels)
+        own += [ledger_skill(), automations_skill()]
         if self.settings.handbook:
             own.append(handbook_skill(Handbook(self.settings.handbook, self.memory)))
         skills = list(dict.fromkeys([*own, *self._extensions.skills]))

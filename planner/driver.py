@@ -1,25 +1,29 @@
 """Takes a run as far as it can go, between planning and execution: to an answer, a question, a card or a receipt."""
 
 import ast
+from dataclasses import replace
 from typing import Any
 
 from planner.execution import outcomes
 from planner.execution.applying import Applying
-from planner.execution.approval import Approval, CardApproval, PressApproval, Unapproved
+from planner.execution.approval import Approval, CardApproval, GrantApproval, PressApproval, Unapproved
 from planner.execution.calls import Invoker
 from planner.execution.interpreter import Execution, Interpreter
 from planner.execution.journal import JournalWriter
+from planner.execution.lookout import Answer
 from planner.execution.mode import Mode
 from planner.execution.pauses import Paused, Pauses, is_pause
+from planner.execution.previews import preview
 from planner.execution.rehearsing import Rehearsing
 from planner.execution.stopping import StoppedAt
 from planner.handover import Handover, setback_in
-from planner.language import CutShort, MustRead, Plan, Replan, bare
+from planner.language import CheckedBlock, CutShort, MustRead, Plan, Replan, bare
 from planner.planning.asking import question_at
 from planner.planning.rounds import Planning
-from planner.signals import Ask
+from planner.run import Run
+from planner.signals import Ask, Mistake
 from planner.text import tr
-from planner.values import has_wording, unpack
+from planner.values import has_wording, pack, to_value, unpack
 
 
 class Driver:
@@ -41,6 +45,9 @@ class Driver:
         if self._run.pressed and not self._run.steps:
             await self._go_on(await self._apply(plan, PressApproval()))
             return
+        if self._run.granted and not self._run.steps:
+            await self._go_on(await self._use_grant(plan))
+            return
         card = CardApproval(self._run.steps)
         execution = await self._try_out(plan)
         if not self._needs_confirming(execution):
@@ -48,11 +55,20 @@ class Driver:
         elif card.still_holds(execution.steps):
             await self._go_on(await self._apply(plan, card))
         else:
-            outcomes.offer_card(self._run, execution, changed=True)
+            await self._go_on(await self._offer_card(execution, changed=True))
 
-    async def _go_on(self, execution: Execution) -> None:
+    async def _use_grant(self, plan: Plan) -> Execution:
+        """Apply a stored plan if its rehearsal comes to nothing that needs a card."""
+        grant = GrantApproval(plan)
+        execution = await self._try_out(plan)
+        effects = [step for step in self._run.steps if step.effect and step.status == "planned"]
+        if self._needs_confirming(execution) and all(map(grant.includes, effects)):
+            return await self._apply(plan, grant)
+        return execution
+
+    async def _go_on(self, execution: Execution | None) -> None:
         """Act on how a plan ended, and rehearse whatever follows from it."""
-        while True:
+        while execution:
             plan = await self._what_follows(execution)
             if plan is None:
                 return
@@ -70,8 +86,8 @@ class Driver:
             self._note_question(execution)
             raise execution.ending.stop
         if self._needs_confirming(execution):
-            outcomes.offer_card(self._run, execution)
-            return None
+            stopped = await self._offer_card(execution)
+            return await self._what_follows(stopped) if stopped else None
         if isinstance(execution.ending, Replan | MustRead):
             return await Handover(self.planning, execution).go_on()
         values = self._stepwise_results(execution)
@@ -82,14 +98,50 @@ class Driver:
         await self._finish(execution)
         return None
 
+    async def _offer_card(self, execution: Execution, changed: bool = False) -> Execution | None:
+        """If one of the plan's blocks has a question or a mistake in it, this gives the execution as ending there."""
+        previews = []
+        for answer in execution.answers:
+            if answer.site.function.opens and answer.step.status == "planned":
+                block = execution.plan.blocks[answer.site.number]
+                trial = self._trial_of(block, answer)
+                tried = await self._try_block(block, trial)
+                if isinstance(tried.ending, CutShort) and isinstance(tried.ending.stop, Ask | Mistake):
+                    return replace(execution, ending=tried.ending)
+                previews.append(preview(block, trial, tried))
+        outcomes.offer_card(self._run, execution, previews, changed)
+        return None
+
+    def _trial_of(self, block: CheckedBlock, opened: Answer) -> Run:
+        trial = Run(goal="", rounds=[block.stored.source], granted=True)
+        opener = opened.site.function.opens
+        if block.stored.variable and opener and opener.example:
+            example = opener.example(self._run.returned_by(opened.step))
+            trial.variables[block.stored.variable] = pack(to_value(example))
+        return trial
+
+    async def _try_block(self, block: CheckedBlock, trial: Run) -> Execution:
+        mode = Rehearsing(self._invoker, self._context)
+        interpreter = Interpreter(
+            block.plan, trial, self._context, self._options, self._invoker, mode, Pauses(trial), spares_model=True
+        )
+        return await interpreter.execute()
+
+    async def value_of(self, plan: Plan) -> Any:
+        """That of the last line of a plan that has no action."""
+        execution = await self._try_out(plan)
+        if isinstance(execution.ending, CutShort):
+            raise execution.ending.stop
+        return next(reversed(execution.progress.shown), None)
+
     def _note_question(self, execution: Execution) -> None:
         """An answer runs the whole plan again, so it has to be one that has done nothing and relies on no other."""
         run = self._run
         ending = execution.ending
         if not isinstance(ending, StoppedAt) or not isinstance(ending.stop, Ask):
             return
-        if len(run.rounds) == 1 and not run.acted and not run.pressed and not run.exposure.read:
-            call = next(node for node, site in execution.plan.sites.items() if site is ending.site)
+        if len(run.rounds) == 1 and not run.acted and not run.pressed and not run.granted and not run.exposure.read:
+            call = next(node for node, site in execution.plan.all_sites if site is ending.site)
             run.asking = question_at(execution.plan.source, call, ending.site.function, ending.stop)
 
     async def _learn_shapes(self, execution: Execution) -> None:
@@ -161,7 +213,7 @@ class Driver:
         outcomes.finish(self._run, summary, shown, self.planning.catalog)
 
     def _wants_summary(self, shown: list[Any]) -> bool:
-        if self._context.meter.model is None or self._run.pressed:
+        if self._context.meter.model is None or self._run.pressed or self._run.granted:
             return False
         if self._options.summary == "auto":
             return not has_wording(shown)

@@ -25,6 +25,7 @@ from planner.shapes import ShapeMemory, ShapesInMemory, ShapeStore
 from planner.signals import Refuse, Stop
 from planner.suggestions import Suggester
 from planner.text import tr
+from planner.values import pack, to_value
 
 
 class Planner:
@@ -114,8 +115,7 @@ class Planner:
         keeps_journal = context is not None and type(context).record is not Context.record
         once = nullcontext() if keeps_journal else self._journals.shared_by_copies(run)
         async with once, self._driving(run, context) as driver:
-            plan = await driver.planning.check(run.rounds[-1])
-            await driver.confirm(plan)
+            await driver.confirm(await driver.planning.check_again())
         return run
 
     @staticmethod
@@ -123,6 +123,19 @@ class Planner:
         """The run of a button or a form: one call, ready for `confirm`, since the press is its confirmation."""
         source = call_source(name, arguments)
         return Run(goal=name, rounds=[source], pressed=True, outcome="awaiting_confirmation")
+
+    @staticmethod
+    def granted(name: str, source: str, variables: Mapping[str, Any] | None = None) -> Run:
+        """The run of a stored `Block`, ready for `confirm`. That gives a card only for what the grant leaves out."""
+        packed = {variable: pack(to_value(value)) for variable, value in (variables or {}).items()}
+        return Run(
+            goal=name, rounds=[source], typed=[source], variables=packed, granted=True, outcome="awaiting_confirmation"
+        )
+
+    async def value_of(self, source: str, context: Context | None = None) -> Any:
+        """The value of the last line of a stored plan that has no action, as a plan holds it. Raises any `Stop`."""
+        driver = self._driver(self.granted("", source), context)
+        return await driver.value_of(await driver.planning.check_again())
 
     async def call(self, name: str, arguments: Mapping[str, Any] | None = None, context: Context | None = None) -> Any:
         """Call one function now, with its hooks and no card, and give its result. Raises any `Stop`."""
@@ -151,9 +164,7 @@ class Planner:
         context.queries = NestedQueries(self.catalog, invoker, options, context)
         return context
 
-    @asynccontextmanager
-    async def _driving(self, run: Run, context: Context | None) -> AsyncIterator[Driver]:
-        """A driver for the run. A `Stop` in the block becomes the run's outcome."""
+    def _driver(self, run: Run, context: Context | None) -> Driver:
         options = self._options(run.options)
         invoker = Invoker(self.hooks, options.function_timeout_seconds, run.exposure)
         context = self._prepare(context, options, invoker)
@@ -161,11 +172,17 @@ class Planner:
         context.meter.usage = run.usage
         shapes = ShapeMemory(self.shapes, context.caller_id)
         planning = Planning(self.relevance, self.phrasebook, self.suggester, shapes, run, context, options)
+        return Driver(planning, invoker)
+
+    @asynccontextmanager
+    async def _driving(self, run: Run, context: Context | None) -> AsyncIterator[Driver]:
+        """A driver for the run. A `Stop` in the block becomes the run's outcome."""
+        driver = self._driver(run, context)
         try:
-            yield Driver(planning, invoker)
+            yield driver
         except Stop as stop:
             end_early(run, stop)
-        run.usage = context.meter.usage
+        run.usage = driver.planning.context.meter.usage
 
 
 def _new_run(goal: str, history: Sequence[Turn], options: dict[str, Any]) -> Run:

@@ -38,6 +38,11 @@ class Step(BaseModel):
         """Counted from 1."""
         return int(self.key.partition(".")[0])
 
+    @property
+    def site(self) -> int:
+        """The number of its call in the plan."""
+        return int(self.key.split(".")[1])
+
 
 class JournalEntry(Step):
     """A step in the journal."""
@@ -171,6 +176,8 @@ class Run(BaseModel):
     """The steps at which a hook's pause has been put to the person."""
     pressed: bool = False
     """The plan is a button's or a form's, not a planner's."""
+    granted: bool = False
+    """The plan is a stored block, which was confirmed when it was stored. The goal is its name."""
     _returned: _ReturnedObjects = PrivateAttr(default_factory=_ReturnedObjects)
 
     def keep_result(self, step: Step, result: Any) -> None:
@@ -185,9 +192,9 @@ class Run(BaseModel):
         Those objects are not stored. Once a run has been read back from JSON, a step that is not run again gives plain
         data if it is in the journal, and otherwise None.
         """
-        return [self._value_of(step) for step in self.steps if step.status == "done"]
+        return [self.returned_by(step) for step in self.steps if step.status == "done"]
 
-    def _value_of(self, step: Step) -> Any:
+    def returned_by(self, step: Step) -> Any:
         if step.key in self._returned.by_step:
             return self._returned.by_step[step.key]
         entry = self.journal.get(step.key)

@@ -76,6 +76,10 @@ class NotUnderstood(Stop):
     """No plan could be written for the goal."""
 
 
+class PartlyUnderstood(NotUnderstood):
+    """The goal is of a kind that no single function would serve, so none is suggested."""
+
+
 class Rejected(Refuse):
     """The checker's verdict on a plan, worded so that a model can repair it."""
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import typer
 
+from bot.automations.running import AutomationRuns
 from bot.cli import common
 from bot.locales import Languages
 from bot.runs import cards, phrases
@@ -21,6 +22,7 @@ from skills import Person
 class Dialogue:
     terminal: Terminal
     desk: Desk
+    automations: AutomationRuns
     languages: Languages
     email: str
     yes: bool
@@ -41,6 +43,9 @@ class Dialogue:
             if not await self._confirmed(record.run, language):
                 break
             record = await self.desk.confirm(self.terminal.request(person), record.id, record.card)
+        if record and any(step.function == "automations.run" for step in record.run.steps):
+            results = [cards.reply_to(done.run).plain for done in await self.automations.run_wanted(person)]
+            record.run.answer = lines(filter(None, [record.run.answer, *results]))
         return record.run if record else None
 
     async def _confirmed(self, run: Run, language: Language) -> bool:

@@ -44,7 +44,7 @@ async def _converse(email: str, texts: list[str], yes: bool, as_json: bool, are_
 
     async with common.opened_for_developer() as app, app.planning():
         terminal = Terminal(app.workplaces, remembered=len(texts) > 1)
-        dialogue = Dialogue(terminal, app.desk, app.languages, email, yes, as_json)
+        dialogue = Dialogue(terminal, app.desk, app.automations, app.languages, email, yes, as_json)
         for text in texts:
             on_roster = await dialogue.send(text, are_plans)
     if not on_roster and not as_json:

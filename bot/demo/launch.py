@@ -36,7 +36,9 @@ _FEATURED = {
             "my team's balances",
             "what is waiting for my approval?",
             "find a day next month when my whole team is in",
-            "who on my team is away next week?",
+            "Every Friday at 4pm send me who's out next week",
+            "run it now",
+            "When someone in my team is sick, message me",
         ],
     ),
     "Liam O'Connor": (
@@ -65,7 +67,7 @@ _FEATURED = {
     "Tom Whitlock": ("Admin", ["model spend this month", "when is the next public holiday?", *_EVERYDAY[:2]]),
 }
 _SAMPLES = {"Helen Okafor": ["new-starters.csv"]}
-_OPTIONAL_SCOPES = {"channels:history", "files:read", "files:write"}
+_OPTIONAL_SCOPES = {"channels:history", "channels:read", "files:read", "files:write"}
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from typing import Any
 from bot.forms.dates import BadEntry, Entered
 from bot.forms.fields import REQUEST, Fields
 from bot.runs import records
-from bot.runs.offers import LEAVE_FORM, Offer, reason_form_choice
+from bot.runs.offers import LEAVE_FORM, Offer, call_form_choice, reason_form_choice
 from bot.runs.outbox import Outbox
 from bot.runs.records import Record
 from bot.runs.replies import REASON, Form, reason_field
@@ -74,11 +74,9 @@ class FormCounter:
         blank = None if choice_id else await self._blank(name, caller)
         if not blank:
             raise BadEntry(next(iter(entered), ""), tr("This form is no longer in use. Please ask again."))
-        arguments = (
-            {**blank.values, **blank.fields.arguments(entered)}
-            if name == LEAVE_FORM
-            else blank.fields.arguments(entered)
-        )
+        arguments = blank.fields.arguments(entered)
+        if not blank.record:
+            arguments = {**blank.values, **arguments}
         plan = call_source(blank.fields.function.name, arguments)
         question = blank.record.run.asking if blank.record else None
         if question:
@@ -87,7 +85,9 @@ class FormCounter:
             with suppress(TimeoutError, Interrupted):
                 async with asyncio.timeout(_CHECK_SECONDS):
                     await self._try_out(plan, blank, entered, caller)
-        return Filled(plan=plan, run_id=blank.record.id) if blank.record else Filled(REQUEST, arguments)
+        if name == LEAVE_FORM:
+            return Filled(REQUEST, arguments)
+        return Filled(plan=plan, run_id=blank.record.id if blank.record else None)
 
     async def _try_out(self, plan: str, blank: _Blank, entered: Entered, caller: Person) -> None:
         """A query of another system is not tried, as it would be asked twice."""
@@ -105,6 +105,13 @@ class FormCounter:
         functions = self.planner.catalog.functions
         if name == LEAVE_FORM:
             return _Blank(tr("Request leave"), Fields.of(functions[REQUEST], without=["people"]), {"people": "me"})
+        choice_id = call_form_choice(name)
+        if choice_id:
+            choice = await self.outbox.kept_choice(choice_id)
+            if not choice:
+                return None
+            fields = Fields(functions[choice.function], [choice.note], needed=[choice.note])
+            return _Blank(tr("Change"), fields, choice.arguments)
         offer = Offer.read(name)
         record = await records.offering(
             self.outbox.database.session(), offer.run_id, caller, self.workplaces.clock.now()

@@ -116,6 +116,8 @@ class Fields:
 
 def _label(name: str, parameter: Parameter) -> str:
     described = parameter.schema.get("description", "")
+    if name == "when" and not parameter.type and not described:
+        return tr("When")
     usual = _LABELS.get(name) or name.replace("_", " ").capitalize()
     return f"{usual}: {described}"[:_LONGEST_LABEL] if described else usual
 

@@ -11,6 +11,7 @@ from planner.text import tr
 from skills.core.storage.database import Database
 
 _PLANS = {
+    "automations": "automations.list()",
     "balance": "leave.balance()",
     "bookings": "leave.bookings()",
     "calendar": "leave.calendar()",

@@ -4,12 +4,13 @@ import logging
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from bot.automations.running import AutomationDue, AutomationRuns
 from bot.jobs.commands import Commands
 from bot.jobs.file_drop import FileDrop, is_about_a_file
 from bot.jobs.home import Home
 from bot.jobs.queues import Job
-from bot.jobs.upkeep import MorningPosts, Upkeep
-from bot.jobs.work import Arrival, FormAccepted, MorningPostDue, StoredEvent, UpkeepDue, work_from_json
+from bot.jobs.upkeep import Upkeep
+from bot.jobs.work import Arrival, FormAccepted, StoredEvent, UpkeepDue, work_from_json
 from bot.locales import Languages
 from bot.runs import layout, phrases, records
 from bot.runs.assent import decision
@@ -47,7 +48,7 @@ class Dispatcher:
     file_drop: FileDrop
     home: Home
     upkeep: Upkeep
-    morning_posts: MorningPosts
+    automations: AutomationRuns
     database: Database
     outbox: Outbox
     clock: Clock
@@ -59,8 +60,8 @@ class Dispatcher:
         match work:
             case UpkeepDue():
                 await self.upkeep.run()
-            case MorningPostDue():
-                await self.morning_posts.post(work)
+            case AutomationDue():
+                await self.automations.run(id, work, self.chats.values())
             case Arrival():
                 await self._attend_to(id, work)
 
@@ -138,6 +139,8 @@ class Dispatcher:
                 await self.commands.run(request, event.text)
             case FormAccepted(run_id=str(run_id), plan=plan):
                 return await self.desk.pick(request, run_id, lambda _: plan)
+            case FormAccepted(plan=plan) if plan:
+                return await self.desk.plan(request, plan)
             case FormAccepted():
                 return await self.desk.press(request, event.function, event.arguments)
             case ButtonPressed():

@@ -1,8 +1,9 @@
-"""Home: my balance and bookings, what waits for me, who is out, my team's calendar, and for admins, usage."""
+"""Home: my balance and bookings, what waits for me, who is out, the calendar, automations and admins' usage."""
 
 from dataclasses import dataclass
 from typing import Any
 
+from bot.automations.home import automations_on_home
 from bot.ledger.report import GROUPS, report
 from bot.runs import cards, layout
 from bot.runs.offers import LEAVE_FORM, reason_form_for
@@ -54,6 +55,8 @@ class Home:
             Excerpt(text=_in_lines(away), most_lines=_LINES, command="out"),
             Title(text=tr("Team calendar")),
             *layout.whole(_wording(calendar)),
+            Title(text=tr("My automations")),
+            *await automations_on_home(at, offered),
         ]
         if "admin" in at.roles:
             usage = await report(at.db, self.workplaces.clock.today_in_utc())

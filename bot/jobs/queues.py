@@ -19,13 +19,13 @@ from bot import logs
 from bot.jobs.engine import APPLICATION, FINISHED, create_client, create_engine
 from planner.signals import Interrupted
 from skills.core.storage import postgres
-from skills.core.storage.database import Database
+from skills.core.storage.database import Database, Session
 
 log = logging.getLogger(__name__)
 
 Job = dict[str, Any]
 Handler = Callable[[str, Job], Awaitable[None]]
-Queue = Literal["messages", "presses"]
+Queue = Literal["messages", "presses", "automations"]
 
 _POLL_SECONDS = 0.25
 _KEPT = timedelta(days=2)
@@ -34,7 +34,9 @@ _VERSION = "1"
 """Fixed, so that an upgrade picks up the work that the release before it left."""
 _LAUNCH_LOCK = 0x6465736C
 _JOBS_IN_A_RUSH = 10
-_SECONDS_BETWEEN_WAKES: dict[Queue, float] = {"messages": 0.2, "presses": 0.1}
+_AUTOMATIONS_AT_ONCE = 8
+"""Few, so that people's own requests are not held up when a thousand are due."""
+_SECONDS_BETWEEN_WAKES: dict[Queue, float] = {"messages": 0.2, "presses": 0.1, "automations": 0.2}
 """A look at a queue costs more than storing a job, so in a rush one look serves all that came in this time."""
 
 
@@ -144,6 +146,9 @@ async def start(database: Database, replica: str, handler: Handler, schedules: M
         "messages", partition_concurrency=1, worker_concurrency=200, polling_interval_sec=_POLL_SECONDS
     )
     await DBOS.register_queue_async("presses", worker_concurrency=100, polling_interval_sec=_POLL_SECONDS)
+    await DBOS.register_queue_async(
+        "automations", worker_concurrency=_AUTOMATIONS_AT_ONCE, polling_interval_sec=_POLL_SECONDS
+    )
     await _replace_schedules(schedules)
 
 
@@ -187,16 +192,21 @@ async def _turn_to_migrate(database: Database, engine: sa.Engine) -> AsyncIterat
 
 async def enqueue(queue: Queue, id: str, job: Job, conversation: str | None = None) -> None:
     """Returns once the job is stored, or raises `Interrupted`. One conversation's jobs run in order."""
+    assert _worker, "the queues have not been started"
     worker = _worker
-    assert worker, "the queues have not been started"
+    # On the application's own connection: DBOS's would hold a thread for each job until an outage was over.
+    async with worker.database.transaction() as db:
+        await enqueue_in(db, queue, id, job, conversation)
+    worker.wake(queue)
+
+
+async def enqueue_in(db: Session, queue: Queue, id: str, job: Job, conversation: str | None = None) -> None:
+    """The job is stored if and when the session's transaction commits."""
+    assert _worker and db.connection
     options = EnqueueOptions(workflow_name="work", queue_name=queue, workflow_id=id, app_version=_VERSION)
     if conversation:
         options["queue_partition_key"] = conversation
-    # On the application's own connection: DBOS's would hold a thread for each job until an outage was over.
-    async with worker.database.transaction() as db:
-        assert db.connection
-        await db.connection.run_sync(worker.client.enqueue_in_transaction, options, job)
-    worker.wake(queue)
+    await db.connection.run_sync(_worker.client.enqueue_in_transaction, options, job)
 
 
 async def holders() -> set[str]:

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, TypeAdapter
 
+from bot.automations.running import AutomationDue
 from bot.surfaces.inbound import (
     ButtonPressed,
     CommandGiven,
@@ -45,14 +46,7 @@ class UpkeepDue(BaseModel):
     kind: Literal["upkeep"] = "upkeep"
 
 
-class MorningPostDue(BaseModel):
-    kind: Literal["morning"] = "morning"
-    channel: str
-    timezone: str
-    team: str | None = None
-
-
-Work = Arrival | UpkeepDue | MorningPostDue
+Work = Arrival | UpkeepDue | AutomationDue
 _WORK: TypeAdapter[Work] = TypeAdapter(Annotated[Work, Field(discriminator="kind")])
 
 

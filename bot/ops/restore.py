@@ -14,15 +14,17 @@ from typing import Any
 import sqlalchemy as sa
 
 from bot import migrations
+from bot.automations.tables import automations
 from bot.jobs.replicas import BEAT, BEATS_TO_WATCH
 from bot.jobs.stored import delete_jobs, find_jobs
 from bot.ops.backup import FORMAT, Contents, has_people, tables_at
 from bot.ops.storage import Stopped
 from bot.runs.tables import outbox, replicas, runs
+from skills.core.events import events
 from skills.core.storage.database import Database
 
 _ROWS_AT_ONCE = 1000
-_WRITTEN_BY_START_UP = ("policies", "policy_files", "replicas", "charges", "spending")
+_WRITTEN_BY_START_UP = ("policies", "policy_files", "replicas", "charges", "spending", "automations")
 """A database that has rows only in these tables is still empty."""
 
 
@@ -145,7 +147,18 @@ def _end_work_under_way(connection: sa.Connection) -> int:
     connection.execute(runs.update().where(runs.c.state == "live").values(expires=0))
     connection.execute(runs.update().where(runs.c.state == "applying").values(state="closed"))
     connection.execute(replicas.delete())
+    _pause_automations(connection)
     waiting = outbox.c.due.is_not(None)
     unsent = connection.execute(outbox.delete().where(waiting, outbox.c.stamp.is_(None))).rowcount
     connection.execute(outbox.update().where(waiting).values(due=None, claimed_by=None, attempts=0))
     return unsent
+
+
+def _pause_automations(connection: sa.Connection) -> None:
+    """They may have run, or been stopped, since. Being due while paused has the next server tell their owners."""
+    connection.execute(events.update().where(events.c.unseen_since.is_not(None)).values(unseen_since=None))
+    connection.execute(automations.delete().where(automations.c.person_id.is_(None)))  # The settings make them again.
+    connection.execute(automations.update().values(wanted=None))
+    is_live = sa.or_(automations.c.due.is_not(None), automations.c.event_kind.is_not(None))
+    running = automations.update().where(is_live, automations.c.paused.is_(None))
+    connection.execute(running.values(paused="restored", due=0))

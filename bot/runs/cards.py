@@ -11,6 +11,14 @@ from planner.text import Text, lines, text_to_json, tr
 
 def reply_to(run: Run, card: str = "") -> Reply:
     """`card` is the reply's id in the outbox, which its buttons carry."""
+    reply = _outcome(run, card)
+    if run.granted:
+        reply.heading = Text(" ").join(filter(None, [tr("Automation “{name}”.", name=run.goal), reply.heading]))
+        reply.blocks = reply.blocks or layout.whole(tr("There was nothing to do."))
+    return reply
+
+
+def _outcome(run: Run, card: str) -> Reply:
     if run.outcome == "awaiting_confirmation":
         return _card(run, card)
     if _tried(run):
@@ -47,7 +55,7 @@ def _receipt(run: Run, message: str) -> Reply:
     blocks = _in_full(map(_receipt_line, steps))
     if text_to_json(run.answer) not in [text_to_json(step.note) for step in steps]:
         blocks += layout.short(run.answer, message, with_files=True)
-    if run.retry:
+    if run.retry and not run.granted:
         blocks += layout.whole(tr("Say “try again”, and I will retry only what failed."))
     heading = tr("Done.") if run.outcome == "done" else tr("That did not all go through.")
     return Reply(heading=heading, blocks=blocks, footer=cost_of(run))
@@ -60,7 +68,7 @@ def _answer(run: Run, message: str) -> Reply:
         hint = tr("If not, say it another way, or type “help”.") if run.suggestions else tr("Type “help” for examples.")
         return Reply(blocks=[*blocks, *layout.whole(hint)], footer=cost_of(run))
     # A model's own words could claim anything, so the reply says when nothing was done.
-    only_words = run.outcome == "answered" and not run.steps
+    only_words = run.outcome == "answered" and not run.steps and not run.granted
     if only_words or run.outcome in ("refused", "failed", "not_understood"):
         return Reply(blocks=blocks, footer=Text(tr("Nothing was changed."), " ", cost_of(run)))
     return Reply(blocks=blocks, footer=cost_of(run))

@@ -11,6 +11,7 @@ EXAMPLES = {
         "who's out next week?",
         "how many days do I have left?",
         "cancel my April leave",
+        "every Friday at 4pm send me who's out next week",
     ),
     "manager": (
         "what is waiting for my approval?",
@@ -42,5 +43,6 @@ def help_text(roles: Collection[str] = ()) -> Text:
     for role, heading in headings.items():
         if role in roles:
             said += [heading, *(f"• {example}" for example in EXAMPLES[role])]
-    said.append(tr("Commands: /deskhand book (a form), balance, bookings, out, calendar, pending, usage and help."))
+    commands = "book, balance, bookings, out, calendar, pending, automations, usage, help"
+    said.append(tr("Commands: /deskhand {commands}.", commands=commands))
     return lines(said)

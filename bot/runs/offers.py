@@ -8,6 +8,7 @@ from planner.text import tr
 
 LEAVE_FORM = "request"
 _REASON_FORM = "reason:"
+_CALL_FORM = "call:"
 
 
 class Offer(NamedTuple):
@@ -37,6 +38,15 @@ def reason_form_for(choice_id: str) -> str:
 
 def reason_form_choice(name: str) -> str | None:
     return name.removeprefix(_REASON_FORM) if name.startswith(_REASON_FORM) else None
+
+
+def call_form_for(choice_id: str) -> str:
+    """The name of the form that asks for a button's `note`, and then shows a card for its call."""
+    return _CALL_FORM + choice_id
+
+
+def call_form_choice(name: str) -> str | None:
+    return name.removeprefix(_CALL_FORM) if name.startswith(_CALL_FORM) else None
 
 
 def blocks_for(run: Run, run_id: str) -> list[AnyBlock]:

@@ -15,7 +15,7 @@ from bot.runs.replies import Button, ButtonAction, Buttons, CalendarPart, Reply,
 from bot.runs.tables import choices, outbox
 from planner.execution.calls import digest
 from planner.values import word
-from skills.core.notices import Choice, Closing, Invitation, Notice
+from skills.core.notices import Choice, Closing, Invitation, Notice, Post
 from skills.core.storage.database import Database, Row, Session
 
 LEASE = 60
@@ -80,12 +80,15 @@ class Outbox:
         """Change a message, if there is one."""
         await db.run(outbox.update().where(outbox.c.id == id).values(_revised(reply.model_dump())))
 
-    async def post(self, db: Session, notices: Sequence[Notice], closings: Sequence[Closing]) -> None:
+    async def post(self, db: Session, messages: Sequence[Notice | Post], closings: Sequence[Closing]) -> None:
         """Queue a skill's notices. The closings apply to earlier transactions' notices."""
         if closings:
             await self._close(db, closings)
+        notices = [message for message in messages if isinstance(message, Notice)]
         await self.keep(db, [(choice, notice.topic) for notice in notices for choice in notice.choices])
-        await db.many(outbox.insert(), [_notice_row(notice) for notice in notices if notice.to])
+        rows = [_notice_row(notice) for notice in notices if notice.to]
+        rows += [_post_row(message) for message in messages if isinstance(message, Post)]
+        await db.many(outbox.insert(), rows)
 
     async def _close(self, db: Session, closings: Sequence[Closing]) -> None:
         texts = {closing.topic: closing.text for closing in closings}
@@ -173,6 +176,12 @@ def _notice_row(notice: Notice) -> dict[str, Any]:
         blocks.append(Buttons(buttons=[button_for(choice) for choice in notice.choices]))
         topic = topic or id
     return _row(id, Address(notice.to.id), Reply(blocks=blocks)) | {"topic": topic}
+
+
+def _post_row(post: Post) -> dict[str, Any]:
+    id = uuid4().hex
+    reply = Reply(blocks=layout.short(word(post.text).read_by(()), id))
+    return _row(id, Address(channel=post.channel), reply) | {"topic": None}
 
 
 def _invitation_row(id: str, invitation: Invitation) -> dict[str, Any]:

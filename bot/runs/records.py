@@ -29,7 +29,7 @@ RunState = Literal["live", "applying", "closed"]
 class Origin:
     """Where a request was made. `thread` names its conversation."""
 
-    kind: Literal["direct", "channel", "elsewhere", "terminal"]
+    kind: Literal["direct", "channel", "elsewhere", "terminal", "automation"]
     thread: str
     channel: str | None = None
     under: str | None = None
@@ -37,6 +37,10 @@ class Origin:
     shared: bool = False
     """The channel is shared with another company."""
     remembered: bool = True
+    automation: str | None = None
+    """The id of the one that is running. Its reply belongs to no conversation, so no typed "yes" can confirm it."""
+    is_wanted: bool = False
+    """The automation's owner has asked for this run."""
 
     @property
     def is_public(self) -> bool:
@@ -112,6 +116,15 @@ class Record:
     def channel_answer(self) -> str | None:
         """The answer, if it was asked for in a channel whose readers may all see it."""
         return self.run.public_answer if self.origin.is_public and not self.origin.shared else None
+
+    @property
+    def is_silent(self) -> bool:
+        """An automation that had nothing to do, or only wrote in the chat, does not also say so each time."""
+        run = self.run
+        if not self.origin.automation or self.origin.is_wanted or self.card or run.answer:
+            return False
+        only_wrote = all(step.function in ("chat.send", "chat.post") for step in run.steps if step.effect)
+        return only_wrote and run.outcome in ("answered", "done")
 
     def end(self, outcome: Outcome, answer: str) -> None:
         """End the run without the steps that were only planned."""

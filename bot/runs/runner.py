@@ -42,6 +42,8 @@ class Runner:
     conversations: Conversations
     languages: Languages
     telemetry: Telemetry
+    note_automation: Callable[[RunContext, Record], Awaitable[None]]
+    """It is given each run of an automation, in the transaction that saves it."""
     _in_hand: int = field(default=0, init=False)
 
     async def start(self, request: Request, goal: str, work: Callable[[RunContext], Awaitable[Run]]) -> Record | None:
@@ -96,6 +98,7 @@ class Runner:
     async def _working(self, request: Request, record: Record) -> AsyncIterator[RunContext]:
         """The run's workplace. The work is done in the caller's language, and is metered, traced and logged."""
         at = await self.workplaces.for_run(request.caller, record.id, record.asked)
+        at.is_automated = bool(record.origin.automation)
         started = time.perf_counter()
         logs.run_id.set(record.id)
         current_meter.set(at.meter)
@@ -165,9 +168,11 @@ class Runner:
                 blocks = layout.short(channel_answer or phrases.pointer(), record.channel_message)
                 reply = Reply(blocks=blocks, footer=cards.cost_of(record.run))
                 await self.outbox.put(db, record.channel_message, origin.here(record.person_id), reply)
-            if origin.uses_outbox and not channel_answer:
+            if origin.uses_outbox and not channel_answer and not record.is_silent:
                 reply = cards.reply_to(record.run, record.message)
                 await self.outbox.put(db, record.message, origin.private(record.person_id), reply, record.id)
+            if origin.automation:
+                await self.note_automation(at, record)
 
 
 def _may_be_a_correction(run: Run) -> bool:

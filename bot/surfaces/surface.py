@@ -21,6 +21,14 @@ class FormErrors:
     by_field: Mapping[str, str]
 
 
+@dataclass(frozen=True)
+class ChatChannel:
+    id: str
+    name: str
+    is_shared: bool
+    """Another company reads it."""
+
+
 class Inbox(Protocol):
     """Where a chat hands in its events."""
 
@@ -112,8 +120,8 @@ class Chat(Surface, Protocol):
     async def link_new_approvers(self) -> None:
         """The same for managers who have just been imported. It comes before each request, so it must be quick."""
 
-    async def why_not_post_in(self, channel: str) -> str | None:
-        """For the operator: why nothing may be posted there unasked, as when another company reads it."""
+    async def channels_named(self, name: str, poster: Person | None) -> list[ChatChannel]:
+        """Those with this name or id that the bot is in, and that the poster may write in. May raise `Refuse`."""
 
     async def fetch(self, file: SharedFile, most_bytes: int) -> bytes:
         """Raises `CannotFetch`, or `Interrupted` if the chat is away."""

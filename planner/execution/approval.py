@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping
 from typing import Protocol
 
 from planner.execution import first_release
-from planner.language import Ending
+from planner.language import Ending, Plan
+from planner.language.grants import needing_card
 from planner.run import Step
 
 
@@ -48,3 +49,17 @@ class PressApproval(Approval):
 
     def allows(self, step: Step) -> bool:
         return True
+
+
+class GrantApproval(Approval):
+    """Confirming a block allows its actions on every later run, whatever their effects, but for those that ask."""
+
+    def __init__(self, plan: Plan) -> None:
+        actions = {site.number for site in plan.sites.values() if site.function.kind == "action"}
+        self._granted = actions - {site.number for site in needing_card(plan)}
+
+    def includes(self, step: Step) -> bool:
+        return step.site in self._granted
+
+    def allows(self, step: Step) -> bool:
+        return self.includes(step)

@@ -68,6 +68,8 @@ class Interpreter:
     invoker: Invoker
     mode: Mode
     pauses: Pauses
+    spares_model: bool = False
+    """A function that would cost tokens is not called, and its result stays unknown."""
     _made: dict[str, Answer] = field(default_factory=dict, init=False)
 
     async def execute(self) -> Execution:
@@ -133,7 +135,7 @@ class Interpreter:
         entry = self.run.journal.get(step.key)
         if entry and entry.reuse is None:
             return Answer(step, site, replay(step, entry))
-        if UNKNOWN in arguments.values():
+        if UNKNOWN in arguments.values() or (self.spares_model and function.uses_model):
             if function.kind == "action":
                 step.effect = describe(function, arguments)
             return None

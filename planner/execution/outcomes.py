@@ -16,8 +16,8 @@ from planner.text import Text, tr
 from planner.values import UNKNOWN, unpack, word
 
 
-def offer_card(run: Run, execution: Execution, changed: bool = False) -> None:
-    """With `changed`, it replaces a card whose effects no longer hold."""
+def offer_card(run: Run, execution: Execution, previews: Sequence[str], changed: bool = False) -> None:
+    """`previews` are of the plan's blocks. With `changed`, it replaces a card whose effects no longer hold."""
     notes = list(run.caveats)
     if changed:
         notes.append(tr("Things have changed since you saw this, so please check it again."))
@@ -26,7 +26,7 @@ def offer_card(run: Run, execution: Execution, changed: bool = False) -> None:
     if any(map(_is_guarded_query, execution.answers)):
         notes.append(tr("I have read text from another system, so I check with you before I send this out."))
     run.outcome = "awaiting_confirmation"
-    run.answer = Text(" ").join(notes)
+    run.answer = Text("\n\n").join(filter(None, [*previews, Text(" ").join(notes)]))
 
 
 def _is_guarded_query(answer: Answer) -> bool:
@@ -72,6 +72,8 @@ def values_to_show(run: Run, execution: Execution) -> list[Any]:
     shown = [*map(unpack, run.shown), *execution.progress.shown]
     if shown or any(step.effect for step in run.steps):
         return shown
+    if execution.progress.branched and run.granted:
+        return []
     if execution.progress.branched:
         shown.append(tr("The condition doesn't hold, so I changed nothing."))
     return [*shown, *execution.results[-1:]]
@@ -94,9 +96,9 @@ def finish(run: Run, summary: str, shown: Iterable[Any], catalog: Catalog) -> No
     run.answer = answer.opened
     if _ends_in_failure([step for step in actions if not _is_query(step, catalog)]):
         run.outcome = "failed"
-    elif not run.answer and not run.acted:
+    elif not run.answer and not run.acted and not run.granted:
         run.answer = tr("I found nothing.") if run.steps else tr("There was nothing to do.")
-    if run.caveats and not run.acted:
+    if run.caveats and run.answer and not run.acted:
         run.answer = Text("\n\n").join([run.answer, *run.caveats]).opened
     if len(run.rounds) == 1 and not answer.restrictions and _used_only_public_queries(run, catalog):
         run.public_answer = run.answer

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 
 from planner.context import Context
 from planner.functions.definition import Function
+from planner.functions.openers import Opener
 from planner.functions.skill import Skill
 from planner.options import Options
 
@@ -15,6 +16,7 @@ class Catalog:
         self._version = -1
         self._functions: dict[str, Function] = {}
         self._restricted: list[Function] = []
+        self._openers: dict[str, Opener] = {}
         self._refresh()
 
     @property
@@ -27,6 +29,12 @@ class Catalog:
         self._refresh()
         return self._functions
 
+    @property
+    def openers(self) -> Mapping[str, Opener]:
+        """By their function's name."""
+        self._refresh()
+        return self._openers
+
     def _refresh(self) -> None:
         version = self.version
         if self._version == version:
@@ -38,6 +46,7 @@ class Catalog:
                     raise ValueError(f"Two functions are named {function.name}. Rename one, or its skill.")
         self._functions = functions
         self._restricted = [function for function in functions.values() if function.roles is not None]
+        self._openers = {name: function.opens for name, function in functions.items() if function.opens}
         self._version = version
 
     def validate(self, options: Options) -> None:

@@ -8,10 +8,12 @@ from typing import Any, Literal, TypedDict, Unpack
 
 from planner.context import Context
 from planner.functions.arguments import Arguments, SchemaArguments
+from planner.functions.openers import Opener
 from planner.functions.phrasings import Idiom, Intent, Phrasing
 from planner.functions.schemas import Schema, dotted_identifier, is_specific, simplify
 
 Kind = Literal["query", "action"]
+Unattended = Literal["runs", "asks", "never"]
 
 
 class Traits(TypedDict, total=False):
@@ -30,6 +32,9 @@ class Traits(TypedDict, total=False):
     timeout: float | None
     cues: str
     intents: Sequence[Intent]
+    unattended: Unattended
+    uses_model: bool
+    opens: Opener | None
 
 
 @dataclass(eq=False)
@@ -65,6 +70,12 @@ class Function:
     """Words, between spaces. A goal that has one is offered the function, whatever the search finds."""
     intents: Sequence[Intent] | None = None
     """By default it has one, made from its description and phrasings. With none, it is never suggested."""
+    unattended: Unattended = "runs"
+    """In an automation, an action `runs` with no further card, `asks` its owner each time, or is `never` allowed."""
+    uses_model: bool = False
+    """Calling it costs tokens, which an automation's card has to say."""
+    opens: Opener | None = None
+    """It is written as `with name(...):`, and stores the block below it."""
 
     def __post_init__(self) -> None:
         if self.transactional and not inspect.iscoroutinefunction(self.body):
@@ -91,6 +102,10 @@ class Function:
     @property
     def skill_name(self) -> str:
         return self.name.rpartition(".")[0]
+
+    @property
+    def own_name(self) -> str:
+        return self.name.rpartition(".")[2]
 
     @cached_property
     def _returns_as_declared(self) -> Schema:

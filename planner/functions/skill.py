@@ -37,7 +37,7 @@ class Skill:
 
     def phrase(self, name: str, examples: Iterable[str | Phrasing], idiom: Idiom | None = None) -> None:
         """Add phrasings to one of the skill's functions, away from where it is declared."""
-        by_own_name = {function.name.rpartition(".")[2]: function for function in self.functions}
+        by_own_name = {function.own_name: function for function in self.functions}
         function = by_own_name[name]
         function.examples = [*function.examples, *examples]
         function.idiom = idiom or function.idiom

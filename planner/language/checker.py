@@ -1,14 +1,16 @@
 """Checks a plan against the functions that it may call, before anything runs. Pure."""
 
 import ast
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 from planner.functions.arguments import Parameter
 from planner.functions.definition import Function
 from planner.functions.schemas import ANYTHING, Schema
+from planner.language.blocks import Block, standalone
+from planner.language.grants import needing_card
 from planner.language.helpers import HELPERS, METHODS, Helper
+from planner.language.plan import CallSite, CheckedBlock, Plan
 from planner.language.syntax import STATEMENTS, dotted, parse
 from planner.options import Options
 from planner.signals import Rejected, TooComplex
@@ -17,33 +19,6 @@ from planner.text import tr
 _MOST_PROBLEMS = 4
 _NO_METHODS = f"only the listed functions can be called, not methods other than {', '.join(METHODS)}"
 _SCALARS = ("string", "integer", "number", "boolean")
-
-
-@dataclass(frozen=True)
-class CallSite:
-    """A place where the plan calls a function, with every argument named."""
-
-    function: Function
-    arguments: Mapping[str, ast.expr]
-    number: int
-    line: int
-
-
-@dataclass(frozen=True)
-class Plan:
-    source: str
-    tree: ast.Module
-    sites: Mapping[ast.Call, CallSite]
-    loops: Collection[ast.AST]
-    """The `for` statements, and the comprehensions that call a function for each item."""
-    failed: Collection[int]
-    """The numbers of the actions whose results the model has just read, and says did not work."""
-
-
-def call_source(name: str, arguments: Mapping[str, Any]) -> str:
-    """The plan that makes one call with JSON arguments."""
-    given = ", ".join(f"{key}={value!r}" for key, value in arguments.items())
-    return f"{name}({given})"
 
 
 def check(
@@ -62,8 +37,17 @@ def check(
     """
     options = options or Options()
     tree = parse(source, print_is_say="print" not in functions)
-    checker = _Checker(functions, barred, hidden, dict.fromkeys(variables, ANYTHING))
-    checker.visit(tree)
+    checker = _Checker(source, functions, options, barred, hidden, dict.fromkeys(variables, ANYTHING))
+    return _checked(checker, tree, calls)
+
+
+def _checked(checker: "_Checker", tree: ast.Module, calls: int = 0) -> Plan:
+    options = checker.options
+    for place, statement in enumerate(tree.body):
+        if isinstance(statement, ast.With):
+            checker.check_block(statement, tree.body[:place])
+        else:
+            checker.visit(statement)
     if checker.loops and not options.allow_loops:
         raise Rejected(
             f"Line {checker.loops[0].lineno}: loops are switched off, but for comprehensions that call no function. "
@@ -77,15 +61,19 @@ def check(
         raise TooComplex(options.steps_in_plan)
     if calls + len(checker.sites) > options.steps_in_run:
         raise TooComplex(options.steps_in_run)
-    return Plan(source, tree, checker.sites, checker.loops, checker.failed)
+    return Plan(checker.source, tree, checker.sites, checker.loops, checker.failed, checker.blocks)
 
 
 @dataclass
 class _Checker:
+    source: str
     functions: Mapping[str, Function]
+    options: Options
     barred: Collection[str]
     hidden: bool
     scope: dict[str, Schema]
+    in_block: bool = False
+    blocks: dict[int, CheckedBlock] = field(default_factory=dict)
     sites: dict[ast.Call, CallSite] = field(default_factory=dict)
     loops: list[ast.stmt | ast.expr] = field(default_factory=list)
     failed: list[int] = field(default_factory=list)
@@ -93,7 +81,7 @@ class _Checker:
     wanted: list[str] = field(default_factory=list)
     limit: str = ""
 
-    def reject(self, node: ast.expr, problem: str) -> Schema:
+    def reject(self, node: ast.expr | ast.stmt, problem: str) -> Schema:
         self.problems.append(f"Line {node.lineno}: {problem}.")
         return ANYTHING
 
@@ -114,6 +102,8 @@ class _Checker:
                     self.visit(statement)
             case ast.ListComp() | ast.GeneratorExp():
                 return self.check_comprehension(node)
+            case ast.With():
+                self.reject(node, "a with block cannot stand inside anything else")
             case ast.Lambda():
                 self.reject(node, "a lambda is allowed only as the key of sorted, min or max")
             case ast.Name(id=name):
@@ -141,6 +131,58 @@ class _Checker:
                 for inner in ast.iter_child_nodes(node):
                     self.visit(inner)
         return ANYTHING
+
+    def check_block(self, node: ast.With, earlier: Sequence[ast.stmt]) -> None:
+        """The block is a plan of its own, which has only the variable that its opener gives it."""
+        call = node.items[0].context_expr
+        assert isinstance(call, ast.Call)
+        function = self.opener_named(dotted(call.func))
+        if not function or not function.opens:
+            self.reject(node, "With is not allowed in a plan, but for a block that is listed among the functions")
+            return
+        for value in [*call.args, *(keyword.value for keyword in call.keywords)]:
+            self.visit(value)
+        site = self.add_site(call, function)
+        target = node.items[0].optional_vars
+        variable = dotted(target) if target else None
+        if variable and not function.opens.variable:
+            self.reject(node, f"{function.own_name} gives no value, so leave out `as`")
+        if not site or self.problems:
+            return
+        plan = self.stored_plan(node.body, earlier, {variable: function.opens.variable} if variable else {}, node)
+        afresh = {}
+        for name, value in site.arguments.items():
+            line = ast.copy_location(ast.Expr(value), value)
+            afresh[name] = ast.unparse(self.stored_plan([line], earlier, {}).tree)
+        called = [inner.function for inner in plan.sites.values()]
+        stored = Block(
+            source=ast.unparse(plan.tree),
+            variable=variable,
+            arguments=afresh,
+            functions=[function.name for function in called],
+            using_model=[function.name for function in called if function.uses_model],
+            needing_card=[inner.function.name for inner in needing_card(plan)],
+        )
+        self.blocks[site.number] = CheckedBlock(plan, stored)
+
+    def stored_plan(
+        self,
+        statements: Sequence[ast.stmt],
+        earlier: Sequence[ast.stmt],
+        scope: dict[str, Schema],
+        block: ast.With | None = None,
+    ) -> Plan:
+        """Any action has to stand inside the `block`, since one from above it would be done again on every run."""
+        tree = standalone(statements, earlier, self.functions)
+        plan = _checked(_Checker(self.source, self.functions, self.options, self.barred, False, scope, True), tree)
+        for site in plan.sites.values():
+            if site.function.kind == "action" and (block is None or site.line < block.lineno):
+                raise Rejected(f"Line {site.line}: a with block runs later, so it cannot use this action's result.")
+        return plan
+
+    def opener_named(self, name: str | None) -> Function | None:
+        openers = (function for function in self.functions.values() if function.opens)
+        return next((function for function in openers if name in (function.name, function.own_name)), None)
 
     def bind_item(self, target: ast.expr, items: Schema) -> None:
         self.scope[str(dotted(target))] = items.get("items", ANYTHING)
@@ -189,16 +231,26 @@ class _Checker:
             return self.check_statement(node, name)
         if name is None:
             return self.reject(node, _NO_METHODS)
-        if name in self.barred:
-            self.limit = tr("That needs {function}, which is not available to you here.", function=name)
-            return self.reject(node, f"{name} is not available")
-        function = self.functions.get(name)
+        function = self.functions.get(name) or self.opener_named(name)
         if function is None:
             self.wanted.append(name)
             on_variable = name.partition(".")[0] in self.scope
             return self.reject(node, f"there is no function {name}" + (f", and {_NO_METHODS}" if on_variable else ""))
+        if function.opens:
+            return self.reject(node, f"write `with {function.own_name}(...):`, and below it what is to run")
+        return function.returns if self.add_site(node, function) else ANYTHING
+
+    def add_site(self, node: ast.Call, function: Function) -> CallSite | None:
+        name = function.name
+        if name in self.barred:
+            self.limit = tr("That needs {function}, which is not available to you here.", function=name)
+            self.reject(node, f"{name} is not available")
+            return None
+        if self.in_block and function.unattended == "never":
+            self.limit = tr("{function} cannot be part of an automation.", function=name)
+            self.reject(node, f"{name} cannot be in a with block")
         self.sites[node] = CallSite(function, self.bind(node, function), len(self.sites) + 1, node.lineno)
-        return function.returns
+        return self.sites[node]
 
     def is_method(self, node: ast.Attribute) -> bool:
         """Whether this is a method of a value, and not a function such as `web.get`."""
@@ -207,7 +259,9 @@ class _Checker:
         return on_value and node.attr in METHODS
 
     def check_statement(self, node: ast.Call, name: str) -> Schema:
-        if name == "failed":
+        if self.in_block and name in ("ask", "replan", "failed"):
+            self.reject(node, f"a with block runs later, with no planner, so it cannot use {name}")
+        elif name == "failed":
             match node.args:
                 case [ast.Constant(value=int(number))]:
                     self.failed.append(number)

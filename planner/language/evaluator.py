@@ -6,11 +6,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-from planner.language.checker import CallSite, Plan
+from planner.language.blocks import BLOCK
 from planner.language.coercions import as_list, is_true
 from planner.language.endings import CutShort, Ending, Finished, Halt, MustRead, Replan, Undecided
 from planner.language.helpers import HELPERS, METHODS, items_among
 from planner.language.operations import combine, only_places, operands
+from planner.language.plan import CallSite, Plan
 from planner.language.syntax import STATEMENTS, dotted
 from planner.language.unread import Unread, bare, holding, origins_of
 from planner.options import Options
@@ -100,6 +101,8 @@ class Evaluator:
             case ast.For(target=target, iter=items, body=body):
                 async for _ in self._iterate([ast.comprehension(target, items, [], 0)], limited=True):
                     await self._execute_all(body)
+            case ast.With(items=[ast.withitem(context_expr=opener)]):
+                await self._value(opener)
             case ast.Expr(value=expression):
                 result = bare(await self._value(expression))
                 if result is not None and not self._is_action(expression):
@@ -244,6 +247,8 @@ class Evaluator:
     async def _call_function(self, site: CallSite) -> Any:
         """An `ArgumentType` reads a private value whole, so the result is as private as that value."""
         arguments = {name: await self._argument(given) for name, given in site.arguments.items()}
+        if site.function.opens:
+            arguments[BLOCK] = self._plan.blocks[site.number].stored.model_dump()
         result = await self._take_step(site, self._iterations, arguments)
         parameters = site.function.arguments.parameters
         read_whole = [bare(value) for name, value in arguments.items() if parameters[name].type]

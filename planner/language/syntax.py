@@ -42,7 +42,7 @@ _ALLOWED = {
     *(ast.Constant, ast.List, ast.Tuple, ast.Dict, ast.JoinedStr, ast.FormattedValue),
     *(ast.BinOp, ast.BoolOp, ast.And, ast.Or, ast.UnaryOp, ast.Not, ast.USub),
     *(ast.For, ast.ListComp, ast.GeneratorExp, ast.comprehension, ast.Slice, ast.Lambda, ast.arguments, ast.arg),
-    *(ast.DictComp, ast.SetComp, ast.Set),
+    *(ast.DictComp, ast.SetComp, ast.Set, ast.With, ast.withitem),
     *ARITHMETIC,
     *COMPARISONS,
 }
@@ -122,6 +122,8 @@ def _problem(node: ast.AST) -> str | None:
             return "** is not allowed in a plan"
         case ast.For(orelse=[_, *_]) | ast.comprehension(is_async=1):
             return "this form of loop is not allowed"
+        case ast.With(items=items) if len(items) > 1 or not isinstance(items[0].context_expr, ast.Call):
+            return "With is not allowed in a plan, but for one call that opens a block"
         case ast.Slice(step=ast.AST()):
             return "a slice cannot have a step"
         case ast.Tuple(elts=parts) if any(isinstance(part, ast.Slice) for part in parts):

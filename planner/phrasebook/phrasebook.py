@@ -42,7 +42,8 @@ class Phrasebook:
     async def plan(self, goal: str, history: Sequence[Turn], context: Context, barred: Collection[str]) -> str:
         """Plan text, which may lack required arguments, or `NotUnderstood`."""
         await self.refresh()
-        plan = write_plan(await self._understand(goal, history, context, barred))
+        plan = await self._read_block(goal, context, barred)
+        plan = plan or write_plan(await self._understand(goal, history, context, barred))
         if not _names_called(plan).isdisjoint(barred):
             raise NotUnderstood(tr("That needs something that is not available to you here."))
         return plan
@@ -54,11 +55,32 @@ class Phrasebook:
         if not words or words[0].text in _CHANGING_COURSE:
             return True
         try:
+            if await self._read_block(text, context, ()):
+                return True
             calls = await self._understand(text, (), context, ())
         except NotUnderstood:
             is_question = words[0].text in _QUESTION_WORDS and words[-1].text == "?"
             return is_question or words[0].text in _ORDERS
         return not all(call.fragment for call in calls)
+
+    async def _read_block(self, goal: str, context: Context, barred: Collection[str]) -> str | None:
+        """The plan of a goal that says when to do something. Its opener reads the when, and hands back the what."""
+
+        async def read_goal(words: str, only_queries: bool) -> str | None:
+            actions = [name for name, function in self.catalog.functions.items() if function.kind == "action"]
+            try:
+                left_out = {*barred, *actions} if only_queries else barred
+                return write_plan(await self._understand(words, (), context, left_out))
+            except NotUnderstood:
+                return None
+
+        text = undecorated(goal)
+        for name, opener in self.catalog.openers.items():
+            if opener.read and name not in barred and opener.suits(text):
+                plan = await opener.read(text, context, read_goal)
+                if plan:
+                    return plan
+        return None
 
     async def _understand(
         self, goal: str, history: Sequence[Turn], context: Context, barred: Collection[str]

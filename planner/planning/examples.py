@@ -1,6 +1,7 @@
 """Chooses the worked examples for a prompt."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 
@@ -38,5 +39,6 @@ def _usable_examples(skills: Iterable[Skill], offered: Collection[str]) -> Itera
     """Those that call offered functions alone."""
     for skill in skills:
         for goal, plan in skill.worked:
-            if all(name in offered for name in names_in(plan) if "." in name):
+            openers = [f"{skill.name}.{name}" for name in re.findall(r"^with (\w+)\(", plan, re.MULTILINE)]
+            if all(name in offered for name in [*names_in(plan), *openers] if "." in name):
                 yield goal, plan

@@ -88,7 +88,7 @@ def _subjects(function: Function, name: str, parameter: Parameter) -> frozenset[
 
 def name_terms(function: Function) -> frozenset[str]:
     """Those of its own name, without its skill's."""
-    return frozenset(terms(words(function.name.rpartition(".")[2])))
+    return frozenset(terms(words(function.own_name)))
 
 
 def _required(function: Function) -> list[str]:

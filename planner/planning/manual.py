@@ -39,7 +39,10 @@ def entry(
     line = _signature(function)
     room = _LONGEST_RESULT_IN_BRIEF if brief else _LONGEST_RESULT
     shape = _result_within(remembered or function.returns, records, room)
-    if shape:
+    if function.opens:
+        variable = _result(function.opens.variable, None, 1)
+        line = f"with {line}{f' as event{variable}' if variable else ''}:"
+    elif shape:
         line += f" -> {shape}"
     notes = notes_on(function, brief)
     return f"{line} # {notes}" if notes else line
@@ -48,7 +51,7 @@ def entry(
 @lru_cache(maxsize=4096)
 def _signature(function: Function) -> str:
     parameters = ", ".join(_parameter(name, parameter) for name, parameter in function.arguments.visible.items())
-    return f"{function.name}({parameters})"
+    return f"{function.own_name if function.opens else function.name}({parameters})"
 
 
 def _type_notes(functions: Sequence[Function]) -> list[str]:

@@ -43,7 +43,8 @@ class Relevance:
         """Index the catalog if it has changed."""
         version = self.catalog.version
         if self._version != version:
-            await self._index.update([_searchable(function) for function in self.catalog.functions.values()])
+            searchable = [function for function in self.catalog.functions.values() if not function.opens]
+            await self._index.update([_searchable(function) for function in searchable])
             self._lookups = Lookups(self.catalog.functions)
             self._by_cue = _by_cue(self.catalog.functions.values())
             self._sizes = {}
@@ -79,6 +80,7 @@ class Relevance:
         add(previous, "in the previous plan")
         if most is None:
             add((name for term in terms(goal) for name in self._by_cue.get(term, ())), "has a cue in the goal")
+        add((name for name, opener in self.catalog.openers.items() if opener.suits(goal)), "has a cue in the goal")
         for offer in list(offers.values()):
             why = f"makes arguments for {offer.function.name}"
             add(declared_lookups(offer.function), why)
@@ -86,6 +88,7 @@ class Relevance:
         if most is None:
             add(self._others(matches, offers), "is a weaker match", brief=True)
             if options.relevancy_threshold is None and not await self._index.understands(goal):
+                add(self.catalog.openers, "may suit a goal that the search cannot read")
                 add(self._everyday(barred), "may suit a goal that the search cannot read", brief=True)
         matched = {offer.function.name: offer.match for offer in matches}
         ranked = [replace(offers.pop(name), match=match) for name, match in matched.items() if name in offers]

@@ -24,9 +24,9 @@ from planner.planning.replies import names_in, plan_in
 from planner.planning.reports import Report, results_text
 from planner.run import Run, Turn
 from planner.shapes import ShapeMemory
-from planner.signals import NotUnderstood, Refuse, Rejected, Stop, TooComplex
+from planner.signals import NotUnderstood, PartlyUnderstood, Refuse, Rejected, Stop, TooComplex
 from planner.suggestions import Suggester
-from planner.text import tr
+from planner.text import listing, tr
 from planner.values import in_english
 
 MAX_GOAL = 4000
@@ -74,6 +74,17 @@ class Planning:
             hidden=self.run.pressed,
         )
 
+    async def check_again(self) -> Plan:
+        """The run's latest plan. A stored one may have outlived a function, or its owner's right to use it."""
+        try:
+            return await self.check(self.run.rounds[-1])
+        except Rejected as rejected:
+            if not self.run.granted:
+                raise
+            gone = tr("It uses {function}, which is no longer there.", function=listing(rejected.wanted))
+            changed = tr("Its plan no longer fits the functions that I have. {problem}", problem=rejected.args[0])
+            raise Refuse(rejected.limit or (gone if rejected.wanted else changed)) from None
+
     async def first_round(self, history: Sequence[Turn]) -> Plan:
         if not self.options.enabled:
             raise Refuse(tr("Written requests are switched off here."))
@@ -87,7 +98,7 @@ class Planning:
             except NotUnderstood as error:
                 unread = error
         if self.context.meter.model is None:
-            if not self.options.phrasebook:
+            if not self.options.phrasebook or isinstance(unread, PartlyUnderstood):
                 raise unread
             may_answer = not history or not history[-1].question
             return await self._by_phrasebook(await direct.guess(unread, history, may_answer))

@@ -13,7 +13,7 @@ _HIDDEN_GOAL = "(A private request. To repeat a value such as [private 1], copy 
 def private_values(plan: Plan) -> list[str]:
     """The text that the plan gives to private parameters."""
     values = []
-    for site in plan.sites.values():
+    for _, site in plan.all_sites:
         for name, argument in site.arguments.items():
             match argument:
                 case ast.Constant(value=str(text)) if site.function.arguments.parameters[name].private:

@@ -38,7 +38,7 @@ def prompt_function(
     messages = templates.parse(template)
     declared = _declare(templates.variables(messages), parameters or {}, defaults or {})
     prompt = _Prompt(name, messages, max_tokens, temperature)
-    own_traits: Traits = {"remote": True, "source": ""}
+    own_traits: Traits = {"remote": True, "source": "", "uses_model": True}
     return Function(name, description, "query", _Variables(declared), prompt.answer, **(traits | own_traits))
 
 

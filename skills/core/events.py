@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 import sqlalchemy as sa
 
-from skills.core.notices import Closing, Notice
+from skills.core.notices import Closing, Notice, Post
 from skills.core.people.person import Person
 from skills.core.storage.database import metadata
 
@@ -20,7 +20,20 @@ events = sa.Table(
     sa.Column("person_id", sa.ForeignKey("people.id", ondelete="CASCADE"), index=True),
     sa.Column("facts", sa.JSON, nullable=False),
     sa.Column("entry", sa.JSON(none_as_null=True)),  # its line of the audit trail, as `text_to_json` writes it
+    sa.Column("unseen_since", sa.Double),  # on the real clock, while automations have yet to see it
+    sa.Index(None, "kind", "id"),
+    sa.Index(
+        "ix_events_unseen",
+        "id",
+        sqlite_where=sa.text("unseen_since IS NOT NULL"),
+        postgresql_where=sa.text("unseen_since IS NOT NULL"),
+    ),
 )
+
+TriggerKind = Literal[
+    "leave.requested", "leave.approved", "leave.rejected", "leave.cancelled", "person.added", "person.left"
+]
+"""The events that can start an automation."""
 
 
 @dataclass(frozen=True)
@@ -39,7 +52,7 @@ class Event:
     def audit_entry(self) -> str | None:
         return None
 
-    def notices(self) -> Iterable[Notice | Closing]:
+    def notices(self) -> Iterable[Notice | Post | Closing]:
         return ()
 
 

@@ -1,4 +1,4 @@
-"""Direct messages that follow from a change."""
+"""Messages that follow from a change."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -36,6 +36,14 @@ class Invitation(Notice):
     method: Literal["REQUEST", "CANCEL"]
     calendar: str
     """In iCalendar's format."""
+
+
+@dataclass(frozen=True)
+class Post:
+    """A message for a channel. Only its public wording is sent."""
+
+    channel: str
+    text: str
 
 
 @dataclass(frozen=True)

@@ -48,6 +48,8 @@ class Workplace(Context):
         self.roster = Roster(db, now)
         self.roles = {"employee", *caller.role.split()}
         self.rehearsing = False
+        self.is_automated = False
+        """An automation is running, so what it changes triggers no other."""
         self.skill_tables = SkillTables()
         self._postbox = postbox
         self._followers = followers
@@ -100,7 +102,7 @@ class Workplace(Context):
                 if commit:
                     for follower in self._followers:
                         await follower(self, self._pending.events)
-                    await self._pending.write(self.db, self.caller, self.now, self._postbox)
+                    await self._pending.write(self.db, self.caller, self.now, self._postbox, not self.is_automated)
             finally:
                 self._pending.discard()
                 self.rehearsing = False

@@ -44,7 +44,7 @@ def handbook_skill(handbook: Handbook) -> Skill:
         return checked or (_quoted(hits[0].passage) if hits and hits[0].fits else await _nothing(at))
 
     skill = Skill("handbook")
-    skill.query(answer, remote=True, source="", public=True, intents=())
+    skill.query(answer, remote=True, source="", public=True, uses_model=True, intents=())
     return skill
 
 

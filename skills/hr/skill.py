@@ -25,6 +25,8 @@ def hr_skill() -> Skill:
     skill.action(starters.add_person, transactional=True, roles=[HR], **phrasings.ADD_PERSON)
     skill.action(starters.set_details, transactional=True, roles=[HR, "admin"], **phrasings.SET_DETAILS)
     skill.action(files.import_file, transactional=True, roles=[HR], timeout=_IMPORT_SECONDS, **phrasings.IMPORT_FILE)
+    for function in skill.functions:
+        function.unattended = "asks"
     skill.query(files.export, roles=[HR], **phrasings.EXPORT)
     skill.query(trail.audit, roles=[HR], **phrasings.AUDIT)
     skill.example(

@@ -51,9 +51,12 @@ async def withdraw(
     """Cancel these days with no check, and give what was cancelled."""
     at = approvers.at
     cancelled = await store.remove(at, cuts)
+    undecided = {(leave.person_id, leave.request) for leave, _ in cuts if leave.status != "approved"}
     for request in by_request(cancelled):
         person = persons[request[0].person_id]
-        at.emit(LeaveCancelled(person, request, summary(at, request), at.caller, approvers.usual(person), why))
+        was_approved = (person.id, request[0].request) not in undecided
+        approver = approvers.usual(person)
+        at.emit(LeaveCancelled(person, request, summary(at, request), at.caller, approver, was_approved, why))
     await notices.renew(approvers, persons, [leave for leave, _ in cuts], tr("Withdrawn by {actor}.", actor=at.caller))
     return cancelled
 

@@ -32,6 +32,7 @@ def _booking_facts(leave: Leave) -> dict[str, Any]:
         "end": leave.end.isoformat(),
         "part": leave.part,
         "days": float(leave.claimed or leave.days()),
+        "is_claim": bool(leave.claimed),
     }
 
 
@@ -144,7 +145,11 @@ class LeaveCancelled(RequestEvent):
 
     kind: ClassVar[str] = "leave.cancelled"
     approver: Person | None
+    was_approved: bool
     why: Text | None = None
+
+    def facts(self) -> Mapping[str, Any]:
+        return {**super().facts(), "was_approved": self.was_approved}
 
     def audit_entry(self) -> Text:
         return tr("Cancelled {leave}", leave=self.summary)

@@ -1,4 +1,4 @@
-"""The `chat` skill: direct messages on the caller's behalf, and spreadsheets for the caller."""
+"""The `chat` skill: direct messages and posts on the caller's behalf, and spreadsheets for the caller."""
 
 from planner import Ask, Refuse, Skill, Text
 from planner.text import listing, tr
@@ -6,11 +6,12 @@ from skills.core.arguments.types import Who
 from skills.core.workplace import Workplace
 from skills.messaging import phrasings
 from skills.messaging.audience import RecipientLimit, Sent
+from skills.messaging.channels import Channels, post_functions
 from skills.messaging.events import ChatMessageSent
 from skills.messaging.spreadsheet import spreadsheet
 
 
-def chat_skill(limit: RecipientLimit) -> Skill:
+def chat_skill(limit: RecipientLimit, channels: Channels | None = None) -> Skill:
     async def send(to: Who, text: Text, at: Workplace) -> Sent:
         """Send a direct chat message to colleagues."""
         if not to:
@@ -27,6 +28,8 @@ def chat_skill(limit: RecipientLimit) -> Skill:
 
     skill = Skill("chat")
     skill.action(send, transactional=True, **phrasings.CHAT_SEND)
+    post, preview = post_functions(channels)
+    skill.action(post, preview=preview, **phrasings.CHAT_POST)
     skill.query(spreadsheet, cues="spreadsheet excel csv xlsx sheet export")
     skill.example("tell Omar that the build is green", 'chat.send(to="Omar", text="The build is green.")')
     skill.example(

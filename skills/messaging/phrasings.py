@@ -87,3 +87,15 @@ CHAT_SEND = Phrased(
     ],
     idiom=Idiom({"message": "dm ping slack msg"}, asides=_ABOUT_IT),
 )
+
+CHAT_POST = Phrased(
+    cues="post channel announce",
+    examples=[
+        *phrasings("post it in {channel}; post that in {channel}; post it to {channel}", {"text": Previous.RESULT}),
+        *phrasings(
+            "post {text} in {channel}; post {text} to {channel}; post in {channel} {text}; post in {channel}",
+            finders={"text": _find_words},
+        ),
+    ],
+    idiom=Idiom({"post": "announce share"}),
+)

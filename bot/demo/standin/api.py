@@ -41,10 +41,12 @@ class WebApi:
             "chat.delete": (self._delete, "chat:write"),
             "conversations.open": (self._open_dm, "im:write"),
             "conversations.info": (self._channel_info, None),
+            "conversations.members": (self._channel_members, None),
             "conversations.history": (self._history, None),
             "conversations.replies": (self._replies, None),
             "files.getUploadURLExternal": (self.files.start_upload, "files:write"),
             "files.completeUploadExternal": (self.files.finish_upload, "files:write"),
+            "users.conversations": (self._own_channels, "channels:read"),
             "users.info": (self._user_info, "users:read"),
             "users.list": (self._list_users, "users:read"),
             "users.lookupByEmail": (self._find_by_email, "users:read.email"),
@@ -107,7 +109,8 @@ class WebApi:
         if self._workspace.place(channel) != channel:
             raise SlackError("channel_not_found")
         if access:
-            kind = "im" if self._workspace.is_dm(channel) else "channels"
+            is_private = channel in self._workspace.channels and self._workspace.channels[channel].members is not None
+            kind = "im" if self._workspace.is_dm(channel) else "groups" if is_private else "channels"
             self._require_scope(f"{kind}:{access}")
         return channel
 
@@ -163,9 +166,20 @@ class WebApi:
         channel_id = self._channel(args["channel"], "read")
         if self._workspace.is_dm(channel_id):
             return {"channel": {"id": channel_id, "is_im": True, "user": channel_id[1:]}}
-        channel = self._workspace.channels[channel_id]
-        flags = {"is_channel": True, "is_im": False, "is_mpim": False, "is_private": False, "is_member": True}
-        return {"channel": {"id": channel.id, "name": channel.name, "is_ext_shared": channel.is_ext_shared, **flags}}
+        return {"channel": self._workspace.channels[channel_id].wire()}
+
+    def _own_channels(self, args: Json) -> Json:
+        with_private = "private_channel" in args.get("types", "")
+        if with_private:
+            self._require_scope("groups:read")
+        channels = self._workspace.channels.values()
+        page, more = _paginate([one for one in channels if one.has_bot and (with_private or not one.members)], args)
+        return {"channels": [channel.wire() for channel in page], **more}
+
+    def _channel_members(self, args: Json) -> Json:
+        channel = self._workspace.channels[self._channel(args["channel"], "read")]
+        page, more = _paginate(channel.members or list(self._workspace.users), args)
+        return {"members": page, **more}
 
     def _history(self, args: Json) -> Json:
         messages = self._workspace.messages(self._channel(args["channel"], "history"))

@@ -41,6 +41,18 @@ class Channel:
     id: str
     name: str
     is_ext_shared: bool = False
+    has_bot: bool = True
+    members: list[str] | None = None
+    """For a private channel."""
+
+    def wire(self) -> Json:
+        flags = {"is_channel": True, "is_im": False, "is_mpim": False, "is_private": self.members is not None}
+        return {
+            "id": self.id,
+            "name": self.name,
+            "is_ext_shared": self.is_ext_shared,
+            "is_member": self.has_bot,
+        } | flags
 
 
 @dataclass

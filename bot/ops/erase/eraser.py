@@ -42,6 +42,8 @@ class Eraser:
         async with at.transaction():
             await erase_rows(at.db, self.workplaces.outbox, traces)
             await notices.follow_up(at)
+            for owner in (await at.roster.by_id(row.person_id for row in traces.automations)).values():
+                at.notify(owner, tr("I have stopped each automation of yours that named someone who is now erased."))
             at.audit(None, tr("Erased one person's data"))
         is_compacted = await _compact(self.workplaces.database)
         return self._remarks(traces, is_compacted)

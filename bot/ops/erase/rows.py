@@ -5,6 +5,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from bot.automations.tables import automations
 from bot.ledger.tables import charges, spending
 from bot.ops.erase.traces import Traces
 from bot.runs.outbox import Outbox
@@ -24,6 +25,8 @@ async def erase_rows(db: Session, outbox: Outbox, traces: Traces) -> None:
     await _run_for_each(db, runs.update().values(run=None), runs.c.id, traces.naming_runs)
     await _run_for_each(db, choices.delete(), choices.c.id, traces.choices)
     await db.run(uploads.delete())  # Any of them may name the person.
+    await _run_for_each(db, automations.delete(), automations.c.id, [row.id for row in traces.automations])
+    await db.run(automations.update().values(last_problem=None))  # So may any of these.
     await _clean_ledger(db, traces)
     await _clean_cells(db, traces)
     await _delete_person(db, traces.person)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
+from bot.automations.tables import automations
 from bot.jobs.stored import StoredJob, find_jobs
 from bot.ledger.tables import charges
 from bot.ops.erase.names import Names
@@ -41,6 +42,8 @@ class Traces:
     jobs: set[str] = field(default_factory=set)
     messages: list[Row] = field(default_factory=list)
     """Messages to other people."""
+    automations: list[Row] = field(default_factory=list)
+    """Other people's that name the person."""
     cells: list[NamingCell] = field(default_factory=list)
     counts: dict[str, int] = field(default_factory=dict)
     """What the admin is shown before they agree."""
@@ -72,6 +75,10 @@ def _find_in_tables(connection: sa.Connection, email: str) -> Traces:
     _add_messages(connection, traces)
     _add_cells(connection, traces)
     traces.choices = {row.id for row in stream(connection, sa.select(choices)) if names.surely_in(row.arguments)}
+    of_others = sa.select(automations).where(automations.c.person_id != person.id)
+    traces.automations = [
+        row for row in stream(connection, of_others) if names.maybe_in([row.name, row.plan, row.trigger])
+    ]
     traces.counts = _count(connection, traces, everyone)
     return traces
 
@@ -119,6 +126,8 @@ def _count(connection: sa.Connection, traces: Traces, everyone: Sequence[Row]) -
         "Balance adjustments": count_theirs(adjustments),
         "Audit lines": count_theirs(events),
         "Runs": len(traces.own_runs),
+        "Automations": count_theirs(automations),
+        "Other people's automations that name them, and are stopped": len(traces.automations),
         "Messages to them": count_theirs(outbox),
         "Other people's runs that lose their text": len(traces.naming_runs),
         "Other people's messages that name them": len(traces.messages),

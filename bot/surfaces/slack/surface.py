@@ -17,12 +17,13 @@ from bot.runs.workplaces import Workplaces
 from bot.settings import SLACK_API, BadSetting, Settings
 from bot.surfaces.inbound import SharedFile
 from bot.surfaces.slack import blocks, files
+from bot.surfaces.slack.channels import SlackChannels
 from bot.surfaces.slack.client import SLACK, Api, Declined, Json, RateLimited, http_session, web_client
 from bot.surfaces.slack.delivery import SlackDelivery
 from bot.surfaces.slack.directory import SlackDirectory
 from bot.surfaces.slack.listeners import bolt_app
 from bot.surfaces.slack.socket import Socket
-from bot.surfaces.surface import Chat, Inbox, Outgoing, Postponed, Undeliverable
+from bot.surfaces.surface import Chat, ChatChannel, Inbox, Outgoing, Postponed, Undeliverable
 from planner.signals import Interrupted
 from planner.text import Language, tr
 from skills import Person
@@ -51,6 +52,7 @@ class SlackChat(Chat):
         self._app_token = settings.slack_app_token
         self._signing_secret = settings.slack_signing_secret
         self._directory = SlackDirectory(self.api, workplaces)
+        self._channels = SlackChannels(self.api)
         self._socket: Socket | None = None
 
     @asynccontextmanager
@@ -110,14 +112,8 @@ class SlackChat(Chat):
     async def link_new_approvers(self) -> None:
         await self._directory.link_new_approvers()
 
-    async def why_not_post_in(self, channel: str) -> str | None:
-        try:
-            found = (await self.api.call("conversations.info", channel=channel))["channel"]
-        except Declined as declined:
-            return f"{declined}. Run `deskhand doctor`"
-        if found.get("is_ext_shared") or found.get("is_pending_ext_shared"):
-            return "it is shared with another company"
-        return None
+    async def channels_named(self, name: str, poster: Person | None) -> list[ChatChannel]:
+        return await self._channels.named(name, (poster.chat_id or "") if poster else None)
 
     async def show(self, user: str, page: Reply, language: Language) -> None:
         await self.api.call("views.publish", user_id=user, view=blocks.home_view(page, language))

@@ -368,25 +368,6 @@ async def test_the_home_tab_and_its_form_work_with_the_planner_off(open_live, mo
     assert model.requests == []
 
 
-@pytest.mark.parametrize("shared", [False, True])
-async def test_the_morning_post_is_scheduled_in_the_channels_zone(open_live, shared):
-    from dbos import DBOS
-
-    live = await open_live(morning_posts=[{"channel": GENERAL, "at": "08:45", "timezone": "Asia/Kolkata"}])
-    live.slack.scopes.add("channels:read")
-    live.slack.channels[GENERAL] = Channel(GENERAL, "general", is_ext_shared=shared)
-    (schedule,) = [one for one in await DBOS.list_schedules_async() if one["schedule_name"] != "upkeep"]
-    assert (schedule["schedule"], schedule["cron_timezone"]) == ("45 8 * * *", "Asia/Kolkata")
-    live.travel("2027-03-10T20:00")
-    for _ in range(2):
-        await asyncio.to_thread(DBOS.trigger_schedule, schedule["schedule_name"])
-    await live.settled()
-    posts = [message.plain for message in live.slack.messages(GENERAL)]
-    assert [("Thu 11 Mar:" in post, "Farah" in post, "sick" in post) for post in posts] == [(True, True, False)] * (
-        not shared
-    )
-
-
 async def test_health_checks_and_the_calendar_feed(open_live):
     live = await open_live(public_url="https://deskhand.example.com")
 
