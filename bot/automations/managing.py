@@ -117,8 +117,7 @@ async def stop(name: str, at: Workplace, owner: Person | None = None) -> Text:
 
 
 async def _restart(automation: Automation, at: Workplace) -> None:
-    times = {"due": automation.due, "due_from": automation.due_from, "since": time.time()}
-    await store.change(at.db, automation.id, paused=None, failures=0, **times)
+    await store.change(at.db, automation.id, paused=None, failures=0, due=automation.due, since=time.time())
 
 
 async def _owner_of(automation: Automation, at: Workplace) -> Person:

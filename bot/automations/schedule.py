@@ -120,4 +120,4 @@ def _place_in_words(place: int) -> Text:
 
 
 def moment_in_words(moment: datetime) -> Text:
-    return tr("{day:EEE d MMM} {time}", day=moment.date(), time=f"{moment:%H:%M}")
+    return tr("{day:EEE d MMM} {time}", day=moment.date(), time=moment.strftime("%H:%M"))

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from functools import partial
 from typing import Any, Literal
 from uuid import uuid4
@@ -22,6 +22,7 @@ from skills.core.storage.database import Session
 MOST_FOR_A_PERSON = 20
 MOST_RUNS_IN_AN_HOUR = 60
 MOST_FAILURES = 3
+_HALF_A_DAY = timedelta(hours=12)
 
 PauseReason = Literal["asked", "failures", "restored", "left"]
 LastOutcome = Literal["done", "answered", "nothing", "card", "failed"]
@@ -45,7 +46,6 @@ class Automation(BaseModel):
     paused: PauseReason | None = None
     since: float = Field(default_factory=time.time)
     due: float | None = None
-    due_from: float | None = None
     wanted: str | None = None
     hour: int = 0
     runs_in_hour: int = 0
@@ -76,9 +76,13 @@ class Automation(BaseModel):
         works = partial(calendar.works, owner) if owner else lambda day: True
         return self.schedule.after(moment, self.zone(owner, moment), works, most)
 
+    def is_still_due(self, now: datetime, owner: Person | None, calendar: Calendar) -> bool:
+        """Its owner's time zone, working days or holidays may have changed since its time was worked out."""
+        around_then = datetime.fromtimestamp(self.due or 0, UTC) - _HALF_A_DAY
+        return all(due <= now for due in self.times_after(around_then, owner, calendar))
+
     def plan_next(self, now: datetime, owner: Person | None, calendar: Calendar) -> None:
         self.due = next((due.timestamp() for due in self.times_after(now, owner, calendar)), None)
-        self.due_from = now.timestamp()
 
 
 async def where(db: Session, *conditions: sa.ColumnElement[bool], most: int | None = None) -> list[Automation]:

@@ -18,7 +18,6 @@ automations = sa.Table(
     sa.Column("paused", sa.Text),  # why it is, if it is
     sa.Column("since", sa.Double, nullable=False),  # when it was made, changed or resumed, on the real clock
     sa.Column("due", sa.Double, index=True),
-    sa.Column("due_from", sa.Double),  # the moment after which `due` was the first time
     sa.Column("wanted", sa.Text, index=True),  # the id of a run that its owner has asked for now
     sa.Column("hour", sa.Integer, nullable=False),
     sa.Column("runs_in_hour", sa.Integer, nullable=False),

@@ -5,7 +5,6 @@ import logging
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
 
 import sqlalchemy as sa
 
@@ -69,12 +68,10 @@ class Ticker:
             _tell_of_restore(at, automation, owner)
             automation.due = None
         else:
-            # The owner's time zone, working days or holidays may have changed since the time was worked out.
-            planned = datetime.fromtimestamp(automation.due_from or 0, UTC)
-            if any(due <= at.now for due in automation.times_after(planned, owner, calendar)):
+            if automation.is_still_due(at.now, owner, calendar):
                 await self._start(at, automation, automation.due)
             automation.plan_next(at.now, owner, calendar)
-        changed = automation.model_dump(include={"due", "due_from", "hour", "runs_in_hour"})
+        changed = automation.model_dump(include={"due", "hour", "runs_in_hour"})
         await store.change(at.db, automation.id, wanted=None, **changed)
 
     async def start_triggered(self) -> bool:

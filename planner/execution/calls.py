@@ -17,7 +17,7 @@ from planner.functions.definition import Function
 from planner.functions.schemas import ANYTHING, Schema
 from planner.run import Exposure
 from planner.signals import Breakdown, Interrupted, Stop
-from planner.text import ENGLISH, tr, worded
+from planner.text import ENGLISH, Text, tr, worded
 from planner.values import UNKNOWN, data, in_english, is_private, measure, plain, tabulated, to_value, word
 
 log = logging.getLogger(__name__)
@@ -97,8 +97,14 @@ def fit(function: Function, arguments: Mapping[str, Any]) -> dict[str, Any]:
     fitted = {}
     for name, value in arguments.items():
         parameter = function.arguments.parameters[name]
-        fitted[name] = plain(value) if parameter.type else _fitted(value, parameter.schema)
+        fitted[name] = _opened(plain(value)) if parameter.type else _fitted(value, parameter.schema)
     return fitted
+
+
+def _opened(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_opened(item) for item in value]
+    return value.opened if isinstance(value, Text) else value
 
 
 def _fitted(value: Any, schema: Schema) -> Any:

@@ -7,7 +7,6 @@ from bot.automations.schedule import Schedule
 from bot.automations.store import Automation
 from bot.automations.triggers import Trigger
 from skills.core.people.tables import people
-from tests.support.company import NOW
 
 
 async def ids_by_address(site):
@@ -17,8 +16,7 @@ async def ids_by_address(site):
 def daily(person_id, name, plan, due):
     """Next due at that moment, and then at that time each day."""
     schedule = Schedule(times=(time(due.hour, due.minute, due.second),))
-    times = {"due": due.timestamp(), "due_from": min(NOW.timestamp(), due.timestamp() - 1)}
-    return Automation(person_id=person_id, name=name, plan=plan, schedule=schedule, **times)
+    return Automation(person_id=person_id, name=name, plan=plan, schedule=schedule, due=due.timestamp())
 
 
 def watching_the_team(person_id, name, kind):

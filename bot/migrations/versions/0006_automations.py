@@ -21,7 +21,6 @@ def upgrade() -> None:
         sa.Column("paused", sa.Text()),
         sa.Column("since", sa.Double(), nullable=False),
         sa.Column("due", sa.Double()),
-        sa.Column("due_from", sa.Double()),
         sa.Column("wanted", sa.Text()),
         sa.Column("hour", sa.Integer(), nullable=False),
         sa.Column("runs_in_hour", sa.Integer(), nullable=False),

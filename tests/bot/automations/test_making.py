@@ -39,7 +39,7 @@ async def test_a_block_that_uses_the_model_says_so_and_its_owner_pays_for_each_r
     model.replies.append("Have a good one!")
     (record,) = await clock.tick("2027-03-12T16:00")
     assert record.run.answer == "Have a good one!"
-    assert "Liam O'Connor" in (await office.run("Tom", 'deskhand.spend(by="person")')).reply
+    assert "liam.oconnor" in (await office.run("Tom", 'deskhand.spend(by="person")')).reply
 
 
 async def test_a_block_takes_along_the_lines_that_make_its_variables(office, clock):
@@ -52,10 +52,10 @@ async def test_a_block_takes_along_the_lines_that_make_its_variables(office, clo
     ("plan", "words"),
     [
         (f'booked = leave.request("me", "4 May")\n{FRIDAY}say(booked)', "cannot use this action's result"),
-        (FRIDAY + 'with schedule("daily"):\n        say("again")', "cannot be part of an automation"),
-        (FRIDAY + 'automations.run("other")', "cannot be part of an automation"),
+        (FRIDAY + 'with schedule("daily"):\n        say("again")', "cannot be in a with block"),
+        (FRIDAY + 'automations.run("other")', "cannot be in a with block"),
         (FRIDAY + "replan(leave.balance())", "cannot use replan"),
-        (FRIDAY + 'hr.adjust("me", 5, "why not")', "not available to you"),
+        (FRIDAY + 'hr.adjust("me", 5, "why not")', "is not available"),
         (FRIDAY + "leave.nothing()", "there is no function"),
         ('if True:\n    with schedule("daily"):\n        say("x")', "cannot stand inside"),
         ('schedule("daily")', "write `with schedule"),

@@ -62,7 +62,8 @@ async def test_missed_runs_become_one(clock):
 
 async def test_a_run_follows_its_owners_time_zone_and_holidays_as_they_change(office, clock):
     await clock.make("Liam", 'with schedule("every working day at 9am"):\n    say("Morning")')
-    await office.run("Helen", 'hr.add_holiday("11 March", "Founders Day")\nhr.set_details("Liam", timezone="EST5EDT")')
+    await clock.make("Helen", 'hr.add_holiday("11 March", "Founders Day")')
+    await clock.make("Helen", 'hr.set_details("Liam", timezone="America/New_York")')
     assert await clock.tick("2027-03-11T15:00") == await clock.tick("2027-03-12T13:59") == []
     assert len(await clock.tick("2027-03-12T14:00")) == 1
 
