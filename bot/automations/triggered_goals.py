@@ -12,7 +12,8 @@ _FLAGS = re.IGNORECASE
 _WHEN = r"(?:whenever|when|(?:every|each|any) ?time|as soon as)"
 _MAY_TRIGGER = re.compile(
     rf"\b(?:{_WHEN} (?!(?:is|are|am|was|were|do|does|did|will|can|should|would|has|have)\b)"
-    r"|(?:if|once) (?:some|any)(?:one|body)\b|automatically\b|(?:notify|alert|warn) me\b)",
+    r"|(?:if|once) (?:(?:some|any)(?:one|body)|(?:one|any) of)\b|(?:notify|alert|warn) me\b"
+    r"|(?:auto|automat\w+|ever|always|trigger|subscribe|from now on|in future|keep me (?:posted|informed|updated))\b)",
     _FLAGS,
 )
 _LEAVE = r"(?:(?:their|some|any|a|his|her) )?(?:leave|time off|holidays?|vacation|pto|days? off)(?: request)?"

@@ -80,7 +80,7 @@ class Relevance:
         add(previous, "in the previous plan")
         if most is None:
             add((name for term in terms(goal) for name in self._by_cue.get(term, ())), "has a cue in the goal")
-        add((name for name, opener in self.catalog.openers.items() if opener.suits(goal)), "has a cue in the goal")
+        offers |= {offer.function.name: offer for offer in self.openers_for(goal, barred)}
         for offer in list(offers.values()):
             why = f"makes arguments for {offer.function.name}"
             add(declared_lookups(offer.function), why)
@@ -93,6 +93,11 @@ class Relevance:
         matched = {offer.function.name: offer.match for offer in matches}
         ranked = [replace(offers.pop(name), match=match) for name, match in matched.items() if name in offers]
         return [*ranked, *offers.values()]
+
+    def openers_for(self, goal: str, barred: Collection[str]) -> list[Offer]:
+        """The search leaves them out, since it ignores the small words that show a goal to be for later."""
+        names = [name for name, opener in self.catalog.openers.items() if name not in barred and opener.suits(goal)]
+        return [Offer(self.catalog.functions[name], "has a cue in the goal") for name in names]
 
     def _best_of(self, matches: Sequence[Offer]) -> Sequence[Offer]:
         sizes = (self._size(offer.function, brief=False) for offer in matches)

@@ -241,6 +241,7 @@ class Planning:
         for name in rejected.wanted[:_MOST_NAMES_LOOKED_UP]:
             words = re.sub(r"[._]", " ", name)
             offers = await self.relevance.search(words, _MATCHES_FOR_A_NAME, self._barred(), None)
+            offers += self.relevance.openers_for(words, self._barred())
             found |= {offer.function.name: offer for offer in offers}
         self.run.offered += [name for name in found if name not in self.run.offered]
         closest = f"\nThe closest functions are:\n{await self._manual(list(found.values()))}" if found else ""
