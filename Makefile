@@ -29,7 +29,7 @@ messages: dev
 	.venv/bin/python scripts/extract_messages.py
 
 dev: $(UV)
-	$(SYNC)
+	$(SYNC) --all-extras
 
 $(UV):
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Deskhand needs Python 3.11 or later. Name it with PYTHON=...")'

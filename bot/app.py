@@ -29,6 +29,7 @@ from bot.startup import folder
 from bot.startup.database import explained
 from bot.surfaces.channels import ChatChannels
 from bot.surfaces.surface import Chat
+from bot.surfaces.teams.settings import TEAMS, teams_settings
 from bot.telemetry import Telemetry
 from planner import Hooks, OpenAIModel, Planner, Skill
 from planner.models.completion import Model
@@ -44,7 +45,7 @@ from skills.mcp import Servers
 class App:
     def __init__(self, settings: Settings, languages: Languages | None = None) -> None:
         self.settings = settings
-        self.languages = languages or Languages()
+        self.languages = languages or Languages.for_company(settings.language)
         self.clock = Clock(settings)
         self.database = Database(settings.database)
         self.outbox = Outbox(self.database)
@@ -63,6 +64,8 @@ class App:
             make_meter=partial(LedgerMeter, self.ledger),
             get_servers=lambda: self.servers,
             get_skill_tables=lambda: self._extensions.tables,
+            chats=settings.chats,
+            language_of=self.languages.of,
         )
 
     @asynccontextmanager
@@ -123,10 +126,18 @@ class App:
 
     @cached_property
     def chats(self) -> Sequence[Chat]:
-        """Raises `BadSetting` unless one is set up."""
-        from bot.surfaces.slack.surface import SlackChat  # A terminal command seldom needs it.
+        """Raises `BadSetting` unless one is set up. Their libraries are slow to load, so a terminal does without."""
+        chats: list[Chat] = []
+        if self.settings.chats != [TEAMS]:
+            from bot.surfaces.slack.surface import SlackChat
 
-        return [SlackChat(self.settings, self.workplaces)]
+            chats.append(SlackChat(self.settings, self.workplaces))
+        if TEAMS in self.settings.chats:
+            teams = teams_settings(self.settings)
+            from bot.surfaces.teams.surface import TeamsChat
+
+            chats.append(TeamsChat(teams, self.workplaces))
+        return chats
 
     @cached_property
     def automations(self) -> AutomationRuns:

@@ -11,6 +11,7 @@ run_id: ContextVar[str | None] = ContextVar("run_id", default=None)
 
 # These quote requests, rows and tokens in their messages, so only where they logged from is kept.
 _LIBRARIES = """
+    microsoft_teams httpx httpcore
     slack_bolt slack_sdk dbos aiohttp asyncio sqlalchemy psycopg alembic redis fakeredis httpx2 httpcore2 urllib3
     openai mcp client mail filelock huggingface_hub
 """.split()  # noqa: SIM905

@@ -17,6 +17,7 @@ from bot.demo.mailbox import Mailbox
 from planner.models import tokens
 from tests.support.company import Live, ModelServer, Office
 from tests.support.countries import Countries
+from tests.support.teams import Teams
 
 hypothesis.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.load_profile("seeded")
@@ -173,10 +174,11 @@ async def countries(open_countries):
 
 @pytest.fixture
 def open_live(stack, tmp_path, mailbox, model):
-    async def make(transport="socket", languages=None, **settings):
+    async def make(transport="socket", languages=None, with_teams=False, **settings):
         slack = await stack.enter_async_context(example.workspace())
         slack.retry_delays = (0, 0.2, 0.5)
-        live = Live(slack, transport, tmp_path / "data", mailbox, model, settings, languages)
+        teams = await stack.enter_async_context(Teams(slack.users.values())) if with_teams else None
+        live = Live(slack, transport, tmp_path / "data", mailbox, model, settings, languages, teams)
         return await stack.enter_async_context(live)
 
     return make

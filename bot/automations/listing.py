@@ -1,5 +1,8 @@
 """Automations as their owners and admins see them, and finding one by its name."""
 
+import ast
+import re
+import textwrap
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 
@@ -11,6 +14,7 @@ from bot.automations.schedule import moment_in_words
 from bot.automations.store import MOST_FAILURES, Automation
 from bot.automations.tables import automations
 from planner import Ask, Option, Refuse, Result, Results, Text, as_table
+from planner.language.syntax import dotted
 from planner.text import ENGLISH, Cell, lines, listing, tr, worded
 from skills import Person
 from skills.core.people.names import fold
@@ -19,8 +23,9 @@ from skills.core.workplace import Workplace
 _MOST_LISTED = 500
 _MOST_IN_LINES = 8
 _MOST_OFFERED = 12
+_LONGEST_OUTLINE = 150
 _THE_LATEST = ("it", "that", "this")
-_NO_PART_OF_A_NAME = frozenset(["the", "my", "automation", "one", "every", "on"])
+_NO_PART_OF_A_NAME = frozenset(["the", "my", "automation", "one", "every", "on", "digest", "summary"])
 
 
 class Listed(Result):
@@ -37,7 +42,7 @@ class Listed(Result):
 
     def wording(self) -> Text:
         heading = Text("“", self.name, "”", "" if self.is_own else Text(" (", self.owner, ")"), ": ", self.when, ".")
-        return lines([heading, Text(self.standing, " ", self.last)])
+        return lines(filter(None, [heading, _outline(self.plan), Text(self.standing, " ", self.last)]))
 
     def cells(self) -> Mapping[str, Cell]:
         return {
@@ -49,6 +54,19 @@ class Listed(Result):
         }
 
 
+def _outline(plan: str) -> str:
+    """Its calls with their plain words, such as "who is out: next week → post: #general"."""
+    steps = []
+    for statement in ast.parse(plan).body:
+        for call in reversed([node for node in ast.walk(statement) if isinstance(node, ast.Call)]):
+            given = [*call.args, *(keyword.value for keyword in call.keywords)]
+            words = [node.value for node in given if isinstance(node, ast.Constant) and isinstance(node.value, str)]
+            skill, _, name = (dotted(call.func) or "").rpartition(".")
+            title = skill if name == "send" else name.replace("_", " ") if skill not in ("", "people") else ""
+            steps.append(": ".join(filter(None, [title, ", ".join(words)])))
+    return textwrap.shorten(" → ".join(filter(None, steps)), _LONGEST_OUTLINE, placeholder="…")
+
+
 async def list_automations(at: Workplace, owner: Person | None = None) -> list[Listed]:
     """The user's automations, with each one's last result. An admin gets everyone's, unless `owner` is given."""
     whose = _whose(at, owner)
@@ -57,6 +75,8 @@ async def list_automations(at: Workplace, owner: Person | None = None) -> list[L
     items = [listed(automation, owners.get(automation.person_id or 0), at) for automation in found[:_MOST_LISTED]]
     items.sort(key=lambda item: not item.is_own)
     text = as_table(items) if len(items) > _MOST_IN_LINES else lines(item.wording() for item in items)
+    if "admin" not in at.roles:
+        text = lines([tr("Your automations:"), text])
     caveat = None
     if len(found) > _MOST_LISTED:
         caveat = tr("Those are the first {most}. Ask for one person's to see the rest.", most=_MOST_LISTED)
@@ -151,5 +171,11 @@ def matching(name: str, candidates: Sequence[Automation], exactly: bool = False)
         return [automation for automation in candidates if automation.name.casefold() == wanted]
     words = set(fold(name)) - _NO_PART_OF_A_NAME
     if wanted in _THE_LATEST:
-        return list(candidates[-1:])
-    return [one for one in candidates if words <= set(fold(f"{one.name} {worded(one.when(), ENGLISH)}"))]
+        return sorted(candidates, key=lambda automation: automation.since)[-1:]
+    return [automation for automation in candidates if words <= _words_of(automation)]
+
+
+def _words_of(automation: Automation) -> set[str]:
+    when = worded(automation.when(), ENGLISH)
+    how_often = ["daily"] if re.match(r"every (?:week|working )?day", when) else ["weekly"] if "every" in when else []
+    return {*fold(f"{automation.name} {when} {_outline(automation.plan)}"), *how_often}

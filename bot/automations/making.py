@@ -8,7 +8,7 @@ from pydantic import Field
 
 from bot.automations import store
 from bot.automations.schedule import moment_in_words
-from bot.automations.schedule_words import read_schedule
+from bot.automations.schedule_words import ScheduleWords, read_schedule
 from bot.automations.store import MOST_FOR_A_PERSON, Automation
 from bot.automations.tables import automations
 from bot.automations.triggers import Occurrence, Trigger, example_facts
@@ -47,8 +47,10 @@ class Made(Result):
         return self.text
 
 
-async def schedule(when: str, at: Workplace, name: str | None = None, *, block: Annotated[Block, HIDDEN]) -> Made:
-    """Run the block later or repeatedly, such as "every Friday at 4pm", in English. What it shows goes to the user."""
+async def schedule(
+    when: ScheduleWords, at: Workplace, name: str | None = None, *, block: Annotated[Block, HIDDEN]
+) -> Made:
+    """Run the block later or repeatedly. What it shows goes to the user."""
     with asking_about("when"):
         read = read_schedule(when, at)
     automation = Automation(person_id=at.caller.id, name=name or "", plan=block.source, schedule=read)
@@ -75,6 +77,8 @@ async def on(
     watching = block.arguments["people"] if people is not None else None
     trigger = Trigger(kind=event, people=watching, type=type, variable=block.variable)
     seen = await _within_sight(trigger, people, at)
+    if trigger.is_private(at) and "chat.post" in block.functions:
+        raise Refuse(tr("That is private, so I never post it in a channel. I can message you about it."))
     automation = Automation(person_id=at.caller.id, name=name or "", plan=block.source, trigger=trigger)
     notes = [] if seen is None else [tr("Today that covers {names}.", names=listing(map(str, seen), most=_MOST_NAMED))]
     text = await _save(automation, f"{type} leave" if type else event.replace(".", " "), notes, block, at)
@@ -86,7 +90,7 @@ async def plan_times(automation: Automation, owner: Person, at: Workplace, words
     calendar = await Calendar.load(at.db, [owner])
     times = automation.times_after(at.now, owner, calendar, _TIMES_SHOWN)
     if not times:
-        question = tr("That leaves no time to come: {schedule}. When should it run?", schedule=automation.when())
+        question = tr("That time has passed: {schedule}. When should it run?", schedule=automation.when())
         raise Ask(question, about=words, parameter="when")
     automation.plan_next(at.now, owner, calendar)
     zone = str(automation.zone(owner, at.now))

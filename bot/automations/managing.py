@@ -6,7 +6,7 @@ from uuid import uuid4
 from bot.automations import store
 from bot.automations.listing import find
 from bot.automations.making import checked_name, plan_times
-from bot.automations.schedule_words import read_schedule
+from bot.automations.schedule_words import ScheduleWords, read_schedule
 from bot.automations.store import MOST_RUNS_IN_AN_HOUR, Automation
 from bot.automations.tables import automations
 from planner import Ask, Refuse, Text
@@ -66,7 +66,7 @@ def resume_choice(automation: Automation) -> Choice:
     return Choice(tr("Resume"), "automations.resume", {"name": automation.name})
 
 
-async def change(name: str, at: Workplace, when: str | None = None, new_name: str | None = None) -> Text:
+async def change(name: str, at: Workplace, when: ScheduleWords | None = None, new_name: str | None = None) -> Text:
     """Give an automation a new schedule or name. To change what it does, write its block again with its name."""
     automation = await find(name, at, at.caller)
     said = []

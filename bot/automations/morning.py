@@ -62,9 +62,9 @@ class MorningPosts:
         away = await self.planner.value_of(automation.plan, at)
         if not data(away) or at.today.weekday() > calendar.FRIDAY:
             return "nothing"
-        await self.channels.find(channel, None)
+        found = await self.channels.find(channel, None)
         id = f"{automation.id}:{at.today}"
-        await self.outbox.say(id, Address(channel=channel), Reply(blocks=layout.short(word(away).read_by(()), id)))
+        await self.outbox.say(id, Address(channel=found.id), Reply(blocks=layout.short(word(away).read_by(()), id)))
         return "done"
 
 

@@ -3,19 +3,19 @@
 import re
 from collections.abc import Sequence
 
+import sqlalchemy as sa
+
 from bot.automations import store
-from bot.automations.listing import matching
-from bot.automations.schedule_words import read_schedule
 from bot.automations.tables import automations
-from planner import Ask, Found, Idiom
+from planner import Found, Idiom
 from planner.phrasebook.slots import literal, quoted
 from skills.core.workplace import Workplace
 from skills.phrasings import Phrased, phrasings
 
 _CUES = "automation automations reminder recurring"
-_NOUNS = {"automation": "reminder", "automations": "reminders schedules"}
+_NOUNS = {"automation": "reminder one digest", "automations": "reminders schedules"}
 _NAMED_BY_WORDS = re.compile(
-    r"\b(?:the|my|['’]s) (?P<words>(?:(?!the |my )\S+ ){1,5}?)(?=automation\b|reminder\b)", re.IGNORECASE
+    r"\b(?:the|my|['’]s) (?P<words>(?:(?!the |my )\S+ ){1,5}?)(?=automation\b|reminder\b|one\b|digest\b)", re.IGNORECASE
 )
 
 
@@ -25,38 +25,32 @@ async def _find_names(message: str, at: Workplace) -> Sequence[Found]:
     if found:
         return found
     theirs = await store.where(at.db, automations.c.person_id == at.caller.id)
-    for automation in theirs:
-        for match in re.finditer(rf"(?<!\w){re.escape(automation.name)}(?!\w)", message, re.IGNORECASE):
-            found.append(Found(*match.span(), literal(automation.name)))
+    names = {automation.name for automation in theirs}
+    if "admin" in at.roles:
+        in_message = sa.literal(message.lower()).contains(sa.func.lower(automations.c.name))
+        names.update(row.name for row in await at.db.all(sa.select(automations.c.name).where(in_message).distinct()))
+    for name in names:
+        for match in re.finditer(rf"(?<!\w){re.escape(name)}(?!\w)", message, re.IGNORECASE):
+            found.append(Found(*match.span(), literal(name)))
     for match in _NAMED_BY_WORDS.finditer(message):
         words = match["words"].strip()
-        if not matching(words, theirs, exactly=True):
+        if words.casefold() not in map(str.casefold, names):
             found.append(Found(match.start("words"), match.end("words") - 1, literal(words)))
     return found
 
 
-async def _find_schedule(message: str, at: Workplace) -> Sequence[Found]:
-    for link in re.finditer(r" to (?:run )?", message):
-        words = message[link.end() :].rstrip(".! ")
-        try:
-            read_schedule(words, at)
-        except Ask:
-            continue
-        return [Found(link.end(), link.end() + len(words), literal(words))]
-    return []
+def _by_name(verb: str, synonyms: str, more: str = "", of_the_latest: str = "") -> Phrased:
+    named = f"{verb} {{name}}; {verb} automation {{name}}; {verb} my {{name}} automation; {more}".strip("; ")
+    unnamed = f"{verb} my automation; {verb} that automation"
+    examples = [*phrasings(named, finders={"name": _find_names}), *phrasings(unnamed, {"name": "automation"})]
+    if of_the_latest:
+        examples += phrasings(of_the_latest, {"name": "it"})
+    idiom = Idiom({verb: synonyms, **_NOUNS}, asides=["now", "right now", "for now"])
+    return Phrased(cues=_CUES, examples=examples, idiom=idiom)
 
 
-def _by_name(verb: str, synonyms: str, *more: str) -> Phrased:
-    named = [f"{verb} {{name}}", f"{verb} automation {{name}}", f"{verb} my {{name}} automation", *more]
-    unnamed = f"{verb} my automation; {verb} the automation; {verb} that automation"
-    return Phrased(
-        cues=_CUES,
-        examples=[
-            *phrasings("; ".join(named), finders={"name": _find_names}),
-            *phrasings(unnamed, {"name": "automation"}),
-        ],
-        idiom=Idiom({verb: synonyms, **_NOUNS}, asides=["now", "right now", "for now"]),
-    )
+def _of_anyone(verb: str) -> str:
+    return f"{verb} {{owner}} {{name}}; {verb} {{owner}} {{name}} automation; {verb} {{owner}} automation {{name}}"
 
 
 LIST = Phrased(
@@ -67,16 +61,17 @@ LIST = Phrased(
     ],
     idiom=Idiom(_NOUNS),
 )
-RUN = _by_name("run", "trigger test")
-RUN["examples"] = [*RUN["examples"], *phrasings("run it now; run it; run that now", {"name": "it"})]
-PAUSE = _by_name("pause", "suspend snooze", "pause {owner} {name} automation")
-RESUME = _by_name("resume", "unpause restart")
-STOP = _by_name("stop", "delete", "cancel my {name} automation", "stop {owner} {name} automation")
+RUN = _by_name("run", "trigger test", of_the_latest="run it; run that")
+PAUSE = _by_name("pause", "suspend snooze", _of_anyone("pause"), "pause it; pause that")
+RESUME = _by_name("resume", "unpause restart", of_the_latest="resume it; resume that; turn it back on")
+STOP = _by_name(
+    "stop", "delete", f"cancel my {{name}} automation; stop sending me the {{name}} automation; {_of_anyone('stop')}"
+)
 CHANGE = Phrased(
     cues=_CUES,
     examples=phrasings(
         "change {name} to {when}; change my {name} automation to {when}; change automation {name} to run {when}",
-        finders={"name": _find_names, "when": _find_schedule},
+        finders={"name": _find_names},
     ),
     idiom=Idiom({"change": "move reschedule set", **_NOUNS}),
 )

@@ -100,7 +100,7 @@ class AutomationRuns:
 
 async def _has_lost_account(owner: Person, chats: Iterable[Chat]) -> bool:
     """A leaver's account may be closed before the roster says that they have left."""
-    accounts = [await chat.account(owner) for chat in chats] if owner.chat_id else []
+    accounts = [await chat.account(owner) for chat in chats] if owner.last_chat else []
     return bool(accounts) and not any(accounts)
 
 

@@ -79,6 +79,8 @@ class Schedule(BaseModel):
         if self.is_once:
             return tr("once, on {day:EEE d MMM y} at {times}", day=self.first, times=times)
         text = tr("{days} at {times}", days=self._days_in_words(), times=times)
+        if self.first:
+            text = tr("{schedule}, from {day:d MMM y}", schedule=text, day=self.first)
         if self.last:
             return tr("{schedule}, until {day:d MMM y}", schedule=text, day=self.last)
         return text
@@ -95,13 +97,16 @@ class Schedule(BaseModel):
             return tr_plural("every {n} week on {days}", "every {n} weeks on {days}", self.weeks_apart, days=names)
         if self.weekdays == WEEKDAYS:
             return tr("every weekday")
+        if self.weekdays and self.working:
+            return tr("every {weekdays} that is a working day", weekdays=names)
         if self.weekdays:
             return tr("every {weekdays}", weekdays=names)
         return tr("every working day") if self.working else tr("every day")
 
     def _period_in_words(self) -> Text:
         if self.months:
-            return listing(tr("{month:LLLL}", month=_A_MONDAY.replace(month=month)) for month in self.months)
+            names = listing(tr("{month:LLLL}", month=_A_MONDAY.replace(month=month)) for month in self.months)
+            return tr("each {months}", months=names)
         return tr("each week") if self.period == "week" else tr("each month")
 
 

@@ -1,13 +1,16 @@
 """Reads a schedule from plain English. It is read whole, or answered with a question."""
 
 import re
+from collections.abc import Sequence
+from contextlib import suppress
 from datetime import date, timedelta
-from typing import Any
+from typing import Annotated, Any
 from zoneinfo import ZoneInfo
 
 from bot.automations.clock_times import take_times
 from bot.automations.schedule import LAST, WEEKDAYS, Schedule
-from planner import Ask
+from planner import ArgumentType, Ask, Found
+from planner.phrasebook.slots import literal
 from planner.text import tr
 from skills.core.days import read_period
 from skills.core.workplace import Workplace
@@ -42,18 +45,21 @@ _SAME_AS = {
 _PERIOD = re.compile(r"\bevery (?:(?P<count>\d{1,2}|two|three|four) weeks|(?P<unit>week|month|quarter|year))\b")
 _SOON = re.compile(rf"in (?P<count>\d{{1,4}}|half an|{'|'.join(_NUMBERS)}) ?(?P<unit>min(?:ute)?|h(?:ou)?r)s?")
 _TOO_OFTEN = re.compile(r"\b(?:hourly|every (?:\S+ ){0,2}(?:seconds?|min(?:ute)?s?|hours?))$|^hourly\b")
-_BOUND = re.compile(r" (until|till|starting(?: on| from)?|beginning(?: on)?|from) ")
+_BOUND = re.compile(r" (until|till|starting(?: on| from)?|beginning(?: on)?|from|during|for(?= )) ?")
+_IN_A_MONTH = re.compile(r"(?<=day) in (?=(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w*$)")
+_EXCEPT = re.compile(rf",? (?:except|but not|apart from)(?: on)? (?P<days>{_DAY}(?:(?:,| and| or) {_DAY})*)")
 
 
 def read_schedule(words: str, at: Workplace, in_place_of: Schedule | None = None) -> Schedule:
     """Raises `Ask`. Words such as "tomorrow" are read as of when the caller wrote them."""
     text = re.sub(r"\b([ap])\.m\.?", r"\1m", " ".join(words.casefold().split())).strip(" .,")
-    text = re.sub(r",? \(?(?:my time|local time)\)?", "", text.replace("tonight", "this evening"))
+    own_city = re.escape(at.caller.timezone.rpartition("/")[2].replace("_", " ").casefold())
+    text = re.sub(rf",? \(?(?:my|local|{own_city}) time\)?", "", text.replace("tonight", "this evening"))
     try:
         if len(text) > _LONGEST or not text:
             raise ValueError(text)
         schedule = _revised(in_place_of, text, at) if in_place_of else _read(text, at)
-    except (ValueError, Ask):
+    except (ValueError, OverflowError, Ask):
         schedule = None
     if _TOO_OFTEN.search(text) or (schedule and len(schedule.times) > MOST_TIMES_A_DAY):
         question = tr("A schedule can run at most {most} times a day. When should it run?", most=MOST_TIMES_A_DAY)
@@ -88,23 +94,40 @@ def _read(text: str, at: Workplace) -> Schedule:
         due = at.caller.local(at.asked + wait + timedelta(seconds=59))
         return Schedule(times=(due.time().replace(second=0, microsecond=0),), first=due.date(), last=due.date())
     times, rest = take_times(text)
+    skipped = [name[:3] for found in _EXCEPT.finditer(rest) for name in re.findall(_DAY, found["days"])]
+    rest = _IN_A_MONTH.sub(" during ", _EXCEPT.sub("", rest))
     rest, *bounds = _BOUND.split(_DAY_RANGE.sub(_each_day_named, rest))
     days = _repeating_days(rest, at)
     if days is None:
-        if bounds:
+        if bounds or skipped:
             raise ValueError(text)
         words = re.sub(r"^(?:just )?once\b,?", "", rest).strip(" ,")
         day = _one_day(words, at) if words else now.date() + timedelta(times[-1] <= now.time())
         return Schedule(times=times, first=day, last=day)
     for word, dates in zip(bounds[::2], bounds[1::2], strict=True):
-        period = read_period(at, dates.strip(" ,"))
-        days |= {"last": period.end} if word in ("until", "till") else {"first": period.start}
+        days |= _bound(word, dates.strip(" ,"), at)
+    if skipped:
+        days["weekdays"] = tuple(day for day in days.get("weekdays", range(7)) if _DAY_NAMES[day] not in skipped)
+        if not days["weekdays"]:
+            raise ValueError(text)
     schedule = Schedule(times=times, **days)
     if schedule.weeks_apart == 1:
         return schedule
     weekly = schedule.model_copy(update={"weeks_apart": 1})
     upcoming = weekly.after(now, ZoneInfo(at.caller.timezone), lambda day: True)
     return schedule.model_copy(update={"first": upcoming[0].date()}) if upcoming else schedule
+
+
+def _bound(word: str, dates: str, at: Workplace) -> dict[str, date]:
+    if word == "for":
+        weeks = re.fullmatch(r"(?:the next )?(\w+) weeks?", dates)
+        if not weeks:
+            raise ValueError(dates)
+        return {"last": at.caller.day_at(at.asked) + timedelta(weeks=_number(weeks[1]), days=-1)}
+    period = read_period(at, dates)
+    if word == "during":
+        return {"first": period.start, "last": period.end}
+    return {"last": period.end} if word in ("until", "till") else {"first": period.start}
 
 
 def _each_day_named(found: re.Match[str]) -> str:
@@ -177,3 +200,21 @@ def _kind_of_day(words: str) -> dict[str, Any]:
     if re.fullmatch(rf"{_DAY}(?: {_DAY})*", words):
         return {"weekdays": tuple(sorted({_DAY_NAMES.index(name[:3]) for name in words.split()}))}
     raise ValueError(words)
+
+
+async def _as_written(value: Any, _: object) -> str:
+    return str(value or "")
+
+
+async def _find(message: str, at: Workplace) -> Sequence[Found]:
+    """A whole message, or what follows a "to" in it."""
+    for link in re.finditer(r"^| to (?:run )?", message):
+        words = message[link.end() :].rstrip(".! ")
+        with suppress(Ask):
+            read_schedule(words, at)
+            return [Found(link.end(), link.end() + len(words), literal(words))]
+    return []
+
+
+SCHEDULE = ArgumentType("Schedule", 'in English, as "every Friday at 4pm" or "tomorrow at 9am"', _as_written, _find)
+ScheduleWords = Annotated[str, SCHEDULE]

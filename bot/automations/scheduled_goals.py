@@ -31,6 +31,13 @@ _AN_ORDER = re.compile(
     r"(?:send|tell|show|give|message|dm|ping|let|remind|post|share|e?-?mail|notify)\b", re.IGNORECASE
 )
 _ADDRESSING = re.compile(r"(?:remind|send|tell|show|give|message|e-?mail) (?:me|my team)\b", re.IGNORECASE)
+_DIGEST = re.compile(
+    r"^(?:(?:send|give) me|i want|i['’]d like) an? (?P<often>daily|weekly|monthly|quarterly) "
+    r"(?:digest|summary|list|report|update|overview) (?:of|on) ",
+    re.IGNORECASE,
+)
+_UNREADABLE = re.compile(rf"(?P<when>(?:{_REPEATS}).*?),? (?P<task>{_AN_ORDER.pattern}.+)", re.IGNORECASE)
+_STILL_WHEN = re.compile(r"(?:except|but|in|on|at|for|from|until|and|of|\d+)\b", re.IGNORECASE)
 _MOST_WORDS = 16
 _LONGEST = 600
 
@@ -52,6 +59,7 @@ async def read_scheduled(goal: str, at: Workplace, read_goal: ReadGoal) -> str |
     if len(goal) > _LONGEST:
         return None
     text, name = without_trimmings(goal)
+    text = _DIGEST.sub(r"\g<often> send me ", text)
     understood_when = None
     for when, task, leads in _divisions(text):
         schedule = _schedule_in(when, at)
@@ -59,11 +67,16 @@ async def read_scheduled(goal: str, at: Workplace, read_goal: ReadGoal) -> str |
             continue
         body = await tasks.delivery(task, at, read_goal)
         if not body and leads and not schedule.is_once and not task.casefold().startswith(("i ", "i'")):
-            body = await read_goal(task, only_queries=False) if len(task.split()) > 1 else None
+            is_an_order = len(task.split()) > 1 and not _STILL_WHEN.match(task)
+            body = await read_goal(task, only_queries=False) if is_an_order else None
         if body:
             return tasks.with_block(f"schedule({literal(when)}{name})", body)
         if _AN_ORDER.match(task) and not schedule.is_once:
             understood_when = understood_when or schedule
+    unreadable = _UNREADABLE.fullmatch(text) if not understood_when else None
+    body = await tasks.delivery(unreadable["task"], at, read_goal) if unreadable else None
+    if unreadable and body:  # Its opener asks for the schedule.
+        return tasks.with_block(f"schedule({literal(unreadable['when'])}{name})", body)
     if understood_when:
         raise PartlyUnderstood(
             tr(

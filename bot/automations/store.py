@@ -109,7 +109,7 @@ async def change(db: Session, id: str, **values: Any) -> None:
 
 
 async def pause(db: Session, id: str, reason: PauseReason) -> None:
-    await change(db, id, paused=reason, due=None, wanted=None)
+    await change(db, id, paused=reason, due=None, wanted=None, since=time.time())
 
 
 async def delete(db: Session, id: str) -> None:

@@ -16,7 +16,7 @@ automations = sa.Table(
     sa.Column("event_kind", sa.Text, index=True),  # the trigger's
     sa.Column("posting", sa.JSON(none_as_null=True)),  # a morning post's channel and time zone
     sa.Column("paused", sa.Text),  # why it is, if it is
-    sa.Column("since", sa.Double, nullable=False),  # when it was made, changed or resumed, on the real clock
+    sa.Column("since", sa.Double, nullable=False),  # when it was made or last changed, on the real clock
     sa.Column("due", sa.Double, index=True),
     sa.Column("wanted", sa.Text, index=True),  # the id of a run that its owner has asked for now
     sa.Column("hour", sa.Integer, nullable=False),

@@ -10,14 +10,14 @@ from skills.core.arguments import lookup
 from skills.core.workplace import Workplace
 
 _FLAGS = re.IGNORECASE | re.DOTALL
-_CHANNEL = r"(?:in|to|on|into) (?:the )?(?P<channel>#[\w-]+)(?: channel)?"
+_CHANNEL = r"(?:in|to|on|into) (?:the )?(?P<channel>#\S+)(?: channel)?"
 _TO_ME = re.compile(
     r"(?:(?:send|tell|show|give|message|dm|ping) me(?: with| about)?|let me know):? (?P<what>.+)", _FLAGS
 )
 _BY_EMAIL = re.compile(r"e?-?mail me:? (?P<what>.+)|send me (?P<what2>.+) by e-?mail", _FLAGS)
 _POST = (
     re.compile(rf"(?:post|share|send|announce) (?P<what>.+) {_CHANNEL}", _FLAGS),
-    re.compile(rf"post {_CHANNEL}:? (?P<what>.+)", _FLAGS),
+    re.compile(rf"post {_CHANNEL}(?<!:):? (?P<what>.+)", _FLAGS),
     re.compile(r"tell (?P<channel>#[\w-]+):? (?P<what>.+)", _FLAGS),
 )
 _REMINDER = re.compile(r"remind (?P<who>.+?)(?::| (?P<link>to|that|about|of)) (?P<what>.+)", _FLAGS)
@@ -44,6 +44,7 @@ def with_block(opening: str, body: str) -> str:
 
 async def delivery(words: str, at: Workplace, read_goal: ReadGoal) -> str | None:
     """A reminder, or a look-up that goes to the caller or to a channel."""
+    words = _with_channel_named(words, at)
     reminder = _REMINDER.fullmatch(words)
     if reminder:
         return await _reminder(reminder, at, read_goal)
@@ -63,6 +64,7 @@ async def delivery(words: str, at: Workplace, read_goal: ReadGoal) -> str | None
 async def news_of_event(words: str, at: Workplace) -> str | None:
     """Passing the event on."""
     words = re.sub(r" (?:about it|straight away|right away|immediately)$", "", words, flags=_FLAGS)
+    words = _with_channel_named(words, at)
     if _NEWS_TO_ME.fullmatch(words):
         return "say(event)"
     in_channel = _NEWS_IN_CHANNEL.fullmatch(words)
@@ -85,6 +87,11 @@ async def names_people(words: str, at: Workplace) -> bool:
         return len(getattr(stop, "options", ())) > 1 and len(words.split()) == 1
 
 
+def _with_channel_named(words: str, at: Workplace) -> str:
+    here = re.search(r" (?:(?:in )?here|(?:in|to) this channel)$", words, _FLAGS)
+    return f"{words[: here.start()]} in #{at.channel}" if here and at.channel else words
+
+
 def _given(found: re.Match[str]) -> str:
     """The one group of a pattern's alternatives that has matched."""
     return next(filter(None, found.groupdict().values()))
@@ -102,7 +109,8 @@ async def _reminder(found: re.Match[str], at: Workplace, read_goal: ReadGoal) ->
     text = literal(f"Reminder: {quoted['words'] if quoted else found['what']}")
     if is_for_me:
         return f"say({text})"
-    return f"chat.send(to={literal(found['who'])}, text={text})" if await names_people(found["who"], at) else None
+    who = "all staff" if found["who"].casefold() in ("everyone", "everybody") else found["who"]
+    return f"chat.send(to={literal(who)}, text={text})" if await names_people(who, at) else None
 
 
 async def _post(found: re.Match[str], at: Workplace, read_goal: ReadGoal) -> str | None:

@@ -15,6 +15,7 @@ from planner.values import conceal, to_value
 from skills import Person
 from skills.core.days import describe_days
 from skills.core.events import TriggerKind
+from skills.core.policy.type_names import type_name
 from skills.core.workplace import Workplace
 from skills.leave.wording import day_count
 
@@ -32,7 +33,7 @@ class Trigger(BaseModel):
 
     def wording(self) -> Text:
         whom = self._whom()
-        leave = tr("{type} leave", type=self.type) if self.type else tr("leave")
+        leave = tr("{type} leave", type=type_name(self.type)) if self.type else tr("leave")
         match self.kind:
             case "leave.requested":
                 return tr("when {leave} is requested for {whom}", leave=leave, whom=whom)
@@ -128,7 +129,7 @@ class Occurrence:
         if at.policies.is_working(type):
             what = tr("working from home, {dates} ({days})", dates=dates, days=day_count(days))
         else:
-            what = tr("{type} leave, {dates} ({days})", type=type, dates=dates, days=day_count(days))
+            what = tr("{type} leave, {dates} ({days})", type=type_name(type), dates=dates, days=day_count(days))
         is_private = at.policies.is_private(type)
         may_know = not is_private or not at.caller.counts_as.isdisjoint(self.readers)
         if is_private:
@@ -151,7 +152,7 @@ class Occurrence:
             return tr("Rejected for {person}: {leave}.", person=self.person, leave=leave)
         if self.kind == "leave.cancelled":
             return tr("Cancelled for {person}: {leave}.", person=self.person, leave=leave)
-        return tr("Booked for {person}: {leave}.", person=self.person, leave=leave)
+        return tr("{person}: {leave}.", person=self.person, leave=leave)
 
     def _roster_change(self, at: Workplace) -> Happening:
         if self.kind == "person.left":

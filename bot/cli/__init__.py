@@ -7,7 +7,7 @@ import typer
 from bot.cli import admin, functions, requests, serving, transfer, usage
 
 cli = typer.Typer(
-    help="A self-hosted Slack assistant: one message, one checked plan, one Confirm.",
+    help="A self-hosted assistant for Slack and Teams: one message, one checked plan, one Confirm.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -22,6 +22,7 @@ for command in (
     functions.functions,
     usage.usage,
     admin.doctor,
+    admin.teams_package,
     admin.backup,
     admin.restore,
     admin.erase,

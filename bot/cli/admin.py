@@ -1,4 +1,4 @@
-"""`deskhand doctor`, `backup`, `restore` and `erase`."""
+"""`deskhand doctor`, `teams-package`, `backup`, `restore` and `erase`."""
 
 from collections.abc import AsyncIterator, Coroutine
 from contextlib import asynccontextmanager
@@ -36,6 +36,31 @@ def doctor(timeout: Annotated[float, typer.Option(min=0.1, help="Seconds for eac
 
     if common.run(work()):
         raise typer.Exit(1)
+
+
+def teams_package(file: Annotated[Path, typer.Argument()] = Path("deskhand-teams.zip")) -> None:
+    """Write the Teams app's package, to upload to Teams. It needs TEAMS_APP_ID and DESKHAND_PUBLIC_URL."""
+
+    async def work() -> None:
+        from uuid import UUID
+
+        from bot import settings
+        from bot.surfaces.teams.package import write_package
+
+        chosen = settings.load()
+        try:
+            app_id = str(UUID(chosen.teams_app_id or ""))
+        except ValueError:
+            common.fail("TEAMS_APP_ID: set it to the bot's id, a GUID from Bot management in the Developer Portal.")
+        if not chosen.public_url or not chosen.public_url.startswith("https://"):
+            common.fail("DESKHAND_PUBLIC_URL: set it to the https:// address at which Teams can reach this server.")
+        try:
+            write_package(file, app_id, chosen.public_url)
+        except OSError as error:
+            common.fail(f"{file} cannot be written: {error.strerror}.")
+        typer.echo(f"Wrote {file}. The bot's endpoint address is {chosen.public_url.rstrip('/')}/teams/messages.")
+
+    common.run(work())
 
 
 def backup(

@@ -11,7 +11,7 @@ from bot.cli import common
 
 
 def serve() -> None:
-    """Run the bot: Socket Mode with SLACK_APP_TOKEN, else HTTP on /slack/events."""
+    """Run the bot, for Slack, Teams or both."""
     from bot.cli.stopping import StopRequest
 
     stop = StopRequest()

@@ -10,8 +10,9 @@ from bot.runs.replies import AnyBlock, SelectField, TextField
 from planner import Function
 from planner.functions.arguments import Parameter
 from planner.planning.asking import options_of
-from planner.text import tr
+from planner.text import tr, worded
 from skills.core.arguments.types import WHEN
+from skills.core.policy.type_names import type_name
 from skills.core.workplace import Workplace
 from skills.leave.domain.rules import MAX_REASON
 
@@ -31,6 +32,37 @@ _LABELS = {
     "reason": tr("Reason"),
     "body": tr("Message"),
     "text": tr("Message"),
+    "subject": tr("Subject"),
+    "name": tr("Name"),
+    "email": tr("Email"),
+    "team": tr("Team"),
+    "manager": tr("Manager"),
+    "region": tr("Region"),
+    "year": tr("Year"),
+    "days": tr("Days"),
+    "day": tr("Day"),
+    "status": tr("Status"),
+    "unit": tr("Unit"),
+    "approve": tr("Approve"),
+    "owner": tr("Owner"),
+    "channel": tr("Channel"),
+    "place": tr("Place"),
+    "policy": tr("Policy"),
+    "role": tr("Role"),
+    "start": tr("Start"),
+    "last_day": tr("Last day"),
+    "work_days": tr("Work days"),
+    "allowance": tr("Allowance"),
+    "timezone": tr("Timezone"),
+    "employee_number": tr("Employee number"),
+    "language": tr("Language"),
+    "new_name": tr("New name"),
+    "without": tr("Without"),
+    "with_cancelled": tr("With cancelled"),
+    "revoke": tr("Revoke"),
+    "on": tr("On"),
+    "what": tr("What"),
+    "by": tr("By"),
 }
 
 
@@ -116,14 +148,19 @@ class Fields:
 
 def _label(name: str, parameter: Parameter) -> str:
     described = parameter.schema.get("description", "")
-    if name == "when" and not parameter.type and not described:
-        return tr("When")
+    if name == "when" and not parameter.takes_dates and not described:
+        return tr("When, such as “every Friday at 4pm”") if parameter.type else tr("When")
+    if name == "to" and not parameter.takes_dates and not described:
+        return tr("Recipients")
     usual = _LABELS.get(name) or name.replace("_", " ").capitalize()
     return f"{usual}: {described}"[:_LONGEST_LABEL] if described else usual
 
 
 def _type_label(at: Workplace, type: str) -> str:
-    return tr("Working from home") if at.policies.is_working(type) else type.capitalize()
+    if at.policies.is_working(type):
+        return tr("Working from home")
+    name = worded(type_name(type), at.language_of(at.caller))
+    return name[:1].upper() + name[1:]
 
 
 def _is_number(schema: Mapping[str, Any]) -> bool:

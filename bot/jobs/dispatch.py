@@ -35,6 +35,7 @@ from planner.language import call_source
 from planner.signals import Interrupted
 from planner.text import speaking, tr
 from skills import Person
+from skills.core.people.tables import people
 from skills.core.storage.database import Database, first_in_line
 
 log = logging.getLogger(__name__)
@@ -67,12 +68,15 @@ class Dispatcher:
 
     async def _attend_to(self, id: str, arrival: Arrival) -> None:
         event = arrival.event
-        for chat in self.chats.values():
-            await chat.link_new_approvers()
+        for any_chat in self.chats.values():
+            await any_chat.link_new_approvers()
         first_in_line.set(arrival.out_of_turn or isinstance(event, ButtonPressed | FormAccepted))
         if arrival.out_of_turn and isinstance(event, MessageEvent):
             id = event.id  # both copies are one request
-        chat = self.chats[event.surface]
+        chat = self.chats.get(event.surface)
+        if not chat:
+            log.warning("a job from %s is dropped, as that chat is no longer set up", event.surface)
+            return
         origin = await self._origin(id, event)
         caller = await chat.person(event.user)
         if not await self._is_for_the_bot(event, caller, origin):
@@ -80,13 +84,18 @@ class Dispatcher:
         if not caller:
             await self._turn_away(id, event, origin)
             return
+        if caller.last_chat != chat.name and not isinstance(event, HomeOpened):
+            await self.database.session().run(
+                people.update().where(people.c.id == caller.id).values(last_chat=chat.name)
+            )
         language = self.languages.of(caller)
         with speaking(language):
             overheard = isinstance(event, MessageEvent) and not event.addressed
             request = Request(id, caller, origin, arrival.asked, arrival.received, overheard)
             record = await self._answer(request, arrival)
             if _needs_home(event):
-                await chat.show(event.user, await self.home.page(caller, record), language)
+                page = await self.home.page(caller, record)
+                await chat.show(event.user, page, language, opened=isinstance(event, HomeOpened))
 
     async def _origin(self, id: str, event: StoredEvent) -> Origin:
         if not isinstance(event, MessageEvent):

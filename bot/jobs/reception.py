@@ -53,6 +53,9 @@ class Reception(Inbox):
     def language(self) -> Language:
         return self.languages.of(None)
 
+    async def language_of(self, event: UserEvent) -> Language:
+        return self.languages.of(await self._caller(event))
+
     async def receive(self, event: Inbound) -> Reply | FormErrors | None:
         match event:
             case CommandGiven():
@@ -85,12 +88,12 @@ class Reception(Inbox):
         if name in ("", "help"):
             return Reply.saying(help_text(await self._roles(event)))
         if name == "book":
-            return await self.forms.open(LEAVE_FORM, None)
+            return await self.forms.open(LEAVE_FORM, await self._caller(event))
         await _store_in_order(f"command:{event.key}", self._arrival(event), MAIN)
-        return Reply.saying(tr("I'll reply in your direct messages."))
+        return None if event.direct else Reply.saying(tr("I'll reply in your direct messages."))
 
     async def _open_form(self, press: ButtonPressed) -> Form | None:
-        form = await self.forms.open(press.value, None if press.value == LEAVE_FORM else await self._caller(press))
+        form = await self.forms.open(press.value, await self._caller(press))
         if not form:  # Its job says so.
             await self._store_press(_id_of_press(press), press)
         return form

@@ -13,7 +13,7 @@ from bot.runs import records
 from bot.runs.outbox import LEASE, Address, Outbox
 from bot.runs.replies import Paragraph
 from bot.runs.workplaces import Workplaces
-from bot.surfaces.surface import Chat, MayHaveArrived, Outgoing, Postponed, Undeliverable, chat_of
+from bot.surfaces.surface import Chat, MayHaveArrived, Outgoing, Postponed, Undeliverable, Unreachable, chat_of
 from planner.signals import Interrupted
 from planner.text import Language, tr
 from skills import Person
@@ -30,7 +30,7 @@ _NO_ACCOUNT_SECONDS = 3600
 
 @dataclass(frozen=True)
 class Courier:
-    """Sends one message: to its channel, else to any chat that can reach the person, else by email."""
+    """Sends one message: to its channel, else to the chat where the person last wrote, else to any, else by email."""
 
     outbox: Outbox
     chats: Sequence[Chat]
@@ -43,7 +43,7 @@ class Courier:
             return
         person_id = message.row.person_id
         reader = await self.workplaces.roster().one(people.c.id == person_id) if person_id else None
-        language = self.languages.of(reader)
+        language = self.languages.of(reader) if reader else self.languages.of(None, message.reply.language)
         if message.reply.invitation:
             if reader and self.mail.url:
                 await send_invitation(self.mail, message.reply, reader, language, self.workplaces.clock.now())
@@ -55,16 +55,22 @@ class Courier:
             await chat_of(self.chats, message.channel).send(message, message.channel, language)
         except MayHaveArrived:
             await self._tell_the_asker(message)
+        except Unreachable:
+            message.start_afresh()
+            if reader:
+                await self._send_to_person(message, reader, language)
 
     async def _send_to_person(self, message: Outgoing, person: Person | None, language: Language) -> None:
         if person and person.suspended:
             raise Postponed(_NO_ACCOUNT_SECONDS)
         if person:
-            for chat in self.chats:
+            for chat in sorted(self.chats, key=lambda chat: chat.name != person.last_chat):
                 account = await chat.account(person)
                 if account:
-                    await chat.send(message, account, language)
-                    return
+                    with suppress(Unreachable):
+                        await chat.send(message, account.id, self.languages.of(person, account.locale))
+                        return
+                    message.start_afresh()
         if not person or not self.mail.url:
             log.warning("person %s has no chat account, so message %s waits", message.row.person_id, message.row.id)
             raise Postponed(_NO_ACCOUNT_SECONDS)

@@ -1,5 +1,7 @@
-"""The message catalogue, and the choice of each reader's language. Only English ships."""
+"""The message catalogue, and the choice of each reader's language."""
 
+import re
+from functools import cache
 from gettext import GNUTranslations
 from io import BytesIO
 from pathlib import Path
@@ -25,12 +27,34 @@ def load(path: Path) -> Language:
     return Language(path.stem, GNUTranslations(compiled))
 
 
+@cache
+def shipped(code: str) -> Language | None:
+    """Each is read when its first reader comes."""
+    if code == ENGLISH.locale:
+        return ENGLISH
+    return load(FOLDER / f"{code}.po") if code in codes() else None
+
+
+def codes() -> list[str]:
+    return [ENGLISH.locale, *sorted(path.stem for path in FOLDER.glob("*.po"))]
+
+
+def code_of(locale: str | None) -> str:
+    """The language of a chat's locale, such as "de" for "de-AT"."""
+    return re.split("[-_]", locale or "")[0].lower()[:8]
+
+
 class Languages:
     """Chooses the language of each reader."""
 
     def __init__(self, default: Language = ENGLISH) -> None:
         self.default = default
 
-    def of(self, person: Person | None) -> Language:
-        """With no person, the language of a channel."""
-        return self.default
+    @classmethod
+    def for_company(cls, code: str) -> "Languages":
+        return cls(shipped(code) or ENGLISH)
+
+    def of(self, person: Person | None, locale: str | None = None) -> Language:
+        """The roster's, else their chat's, else the company's. `locale` is what their chat has just said."""
+        wanted = [person.language, code_of(locale), person.chat_language] if person else [code_of(locale)]
+        return next(filter(None, map(shipped, wanted)), self.default)

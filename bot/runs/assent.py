@@ -17,13 +17,15 @@ _YES = {
     *("yes", "y", "yep", "yeah", "yup", "confirm", "confirmed", "correct", "that's right", "that's correct", "lgtm"),
     *("go ahead", "go for it", "do it", "please do", "book it", "send it", "submit it", "proceed", "all good"),
     *("looks good", "looks good to me", "looks right", "looks fine", "sounds good", "that's fine", "that works"),
+    *("ja", "bestätigen", "sí", "si", "confirmar"),
     *_OK,
 }
 _NO = {
     *("no", "n", "nope", "nah", "cancel", "stop", "never mind", "nevermind", "nvm", "forget it", "forget that"),
     *("cancel that", "cancel it", "scrap that", "scratch that", "leave it", "don't", "abort", "undo", "undo that"),
+    *("nein", "abbrechen", "cancelar"),
 }
-_POLITE = {"please", "pls", "thanks", "thank you", "actually"}
+_POLITE = {"please", "pls", "thanks", "thank you", "actually", "bitte", "danke", "por favor", "gracias"}
 _APPROVING_EMOJI = {"👍", "✅", "👌", "✔"}
 _DECISION = re.compile(
     r"(?:(?:yes|ok|please),? )?(?:(?P<approve>approved?|accept(?:ed)?)|reject(?:ed)?|declined?|den(?:y|ied))"

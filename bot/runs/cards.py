@@ -13,7 +13,9 @@ def reply_to(run: Run, card: str = "") -> Reply:
     """`card` is the reply's id in the outbox, which its buttons carry."""
     reply = _outcome(run, card)
     if run.granted:
-        reply.heading = Text(" ").join(filter(None, [tr("Automation “{name}”.", name=run.goal), reply.heading]))
+        has_failed = run.outcome in ("refused", "failed", "asked")
+        outcome = reply.heading or (tr("It could not run.") if has_failed else "")
+        reply.heading = Text(" ").join(filter(None, [tr("Automation “{name}”.", name=run.goal), outcome]))
         reply.blocks = reply.blocks or layout.whole(tr("There was nothing to do."))
     return reply
 

@@ -1,7 +1,7 @@
 """A text as the blocks of a reply: paragraphs, tables, calendars and spreadsheets."""
 
 from bot.runs.replies import AnyBlock, Button, Buttons, Grid, Paragraph, Reply, Rows, Spreadsheet
-from planner.text import Table, Text, around_tables, lines, tr
+from planner.text import Table, Text, around_tables, lines, tr, tr_plural
 
 MAX_REPLY = 100_000
 """Characters in a paragraph."""
@@ -45,6 +45,20 @@ def as_spreadsheet(reply: Reply) -> Reply:
     name = next((block.text for block in reply.blocks[:1] if isinstance(block, Paragraph)), "")
     tables = [block.table for block in reply.blocks if isinstance(block, Rows)]
     return Reply(blocks=[Spreadsheet(text=Table(table.columns, table.rows, "file", name)) for table in tables])
+
+
+def files_in(reply: Reply) -> list[Table]:
+    return [block.table for block in reply.blocks if isinstance(block, Spreadsheet)]
+
+
+def size_of_file(block: Spreadsheet) -> str:
+    return tr_plural("A spreadsheet of {n} row:", "A spreadsheet of {n} rows:", len(block.table.rows))
+
+
+def rows_shown(block: Rows) -> str:
+    """Nothing, if they all are."""
+    total = len(block.table.rows)
+    return tr("The first {shown} of {n} rows.", shown=block.most, n=total) if (block.most or total) < total else ""
 
 
 def without_files(reply: Reply, why: str) -> Reply:

@@ -7,11 +7,14 @@ from bot.runs.help import help_text
 from planner.phrasebook.decoration import undecorated
 from planner.text import Text, tr
 
-_GREETINGS = ("", "help", "hi", "hello", "hey", "what can you do", "what can i ask", "how does this work", "help me")
+_GREETINGS = (
+    *("", "help", "hi", "hello", "hey", "what can you do", "what can i ask", "how does this work", "help me"),
+    *("hilfe", "hallo", "ayuda", "hola"),
+)
 _ABOUT_POLICY = re.compile(
     r"\?|^(?:wh\w+|how|can|may|must|should|do|does|is|are|am)\b|\b(?:policy|rules|handbook)\b", re.IGNORECASE
 )
-_THANKS = ("thanks", "thank you", "ok thanks", "ok cheers", "thx", "cheers")
+_THANKS = ("thanks", "thank you", "ok thanks", "ok cheers", "thx", "cheers", "danke", "gracias")
 
 
 def courtesy(message: str, roles: Collection[str]) -> Text | None:

@@ -151,6 +151,8 @@ class Reply(BaseModel):
     footer: Wording = ""
     invitation: CalendarPart | None = None
     """With this it goes by email, and the heading is its subject."""
+    language: str | None = None
+    """For an answer in a channel: that of whoever asked."""
 
     @model_validator(mode="before")
     @classmethod
@@ -206,6 +208,7 @@ class Reply(BaseModel):
             blocks=[block.with_plain_pieces(change) for block in self.blocks],
             footer=Text(self.footer).with_plain_pieces(change),
             invitation=self.invitation,
+            language=self.language,
         )
 
 

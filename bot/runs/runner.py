@@ -23,6 +23,7 @@ from planner import Planner, Run
 from planner.planning.rounds import MAX_GOAL
 from planner.signals import Interrupted
 from planner.text import speaking, tr
+from planner.text.language import spoken
 from skills.core.storage.database import Session
 
 log = logging.getLogger(__name__)
@@ -98,6 +99,7 @@ class Runner:
     async def _working(self, request: Request, record: Record) -> AsyncIterator[RunContext]:
         """The run's workplace. The work is done in the caller's language, and is metered, traced and logged."""
         at = await self.workplaces.for_run(request.caller, record.id, record.asked)
+        at.channel = record.origin.channel if record.origin.is_public else None
         at.is_automated = bool(record.origin.automation)
         started = time.perf_counter()
         logs.run_id.set(record.id)
@@ -166,7 +168,7 @@ class Runner:
             await self.save(db, record, "live" if has_card else "closed", claimed_by)
             if origin.is_public and not claimed_by:
                 blocks = layout.short(channel_answer or phrases.pointer(), record.channel_message)
-                reply = Reply(blocks=blocks, footer=cards.cost_of(record.run))
+                reply = Reply(blocks=blocks, footer=cards.cost_of(record.run), language=spoken().locale)
                 await self.outbox.put(db, record.channel_message, origin.here(record.person_id), reply)
             if origin.uses_outbox and not channel_answer and not record.is_silent:
                 reply = cards.reply_to(record.run, record.message)

@@ -1,6 +1,6 @@
 """Makes the workplace that each piece of work is handed."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -11,6 +11,7 @@ from bot.runs.context import RunContext
 from bot.runs.outbox import Outbox
 from bot.runs.policies import CurrentPolicies
 from planner.models.usage import Meter
+from planner.text import Language
 from skills import Person
 from skills.core.people.roster import Roster
 from skills.core.people.tables import people
@@ -32,6 +33,8 @@ class Workplaces:
     get_servers: Callable[[], Servers]
     """Called only for a run, so that other work loads no extension."""
     get_skill_tables: Callable[[], SkillTables]
+    chats: Collection[str]
+    language_of: Callable[[Person], Language]
 
     async def refresh(self) -> None:
         """Workplaces that are made after this have the policy file that was last imported."""
@@ -63,7 +66,7 @@ class Workplaces:
         self, caller: Person, run_id: str | None = None, asked: datetime | None = None, servers: Servers | None = None
     ) -> RunContext:
         now = self.clock.now()
-        return RunContext(
+        at = RunContext(
             self.database.session(),
             caller,
             now,
@@ -75,3 +78,6 @@ class Workplaces:
             run_id=run_id,
             servers=servers,
         )
+        at.chats = self.chats
+        at.language_of = self.language_of
+        return at

@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 from pydantic import AfterValidator, AwareDatetime, BeforeValidator, Field, SecretStr
 
 T = TypeVar("T")
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _SCHEMES_WITH_NO_HOST = ("sqlite", "unix", "postgresql")
 
 
@@ -59,15 +60,21 @@ def _token_check(prefix: str, where: str) -> AfterValidator:
 
 
 def _check_channel(id: str) -> str:
-    if not re.fullmatch("[CG][A-Z0-9]+", id):
-        raise ValueError("give the channel's id, such as C0123456789, from the foot of its details in Slack")
+    if not re.fullmatch(r"[CG][A-Z0-9]+|19:\S+", id):
+        raise ValueError("give the channel's id, such as C0123456789 in Slack, or 19:...@thread.tacv2 in Teams")
     return id
 
 
 def _check_private_in_transit(url: str) -> str:
     parts = urlsplit(url)
-    if parts.scheme != "https" and parts.hostname not in ("localhost", "127.0.0.1", "::1"):
+    if parts.scheme != "https" and parts.hostname not in _LOOPBACK:
         raise ValueError("the client secret is sent there, so it must start with https://")
+    return url
+
+
+def _check_loopback(url: str) -> str:
+    if urlsplit(url).hostname not in _LOOPBACK:
+        raise ValueError("whoever answers there can sign in as anyone, so it must be on 127.0.0.1")
     return url
 
 
@@ -97,6 +104,7 @@ LogLevel = Annotated[Literal["DEBUG", "INFO", "WARNING", "ERROR"], BeforeValidat
 
 WebUrl = Annotated[str, _url_check("http", "https", example="https://host/path")]
 BaseUrl = Annotated[WebUrl, AfterValidator(lambda url: f"{url.rstrip('/')}/")]
+LoopbackUrl = Annotated[BaseUrl, AfterValidator(_check_loopback)]
 TokenUrl = Annotated[WebUrl, AfterValidator(_check_private_in_transit)]
 DatabaseUrl = Annotated[
     SecretStr, _url_check("postgresql", "postgres", "sqlite", example="postgresql://user:password@host/name")

@@ -22,6 +22,7 @@ from pydantic_settings import (
     SettingsConfigDict,
 )
 
+from bot import locales
 from bot.settings.errors import BadSetting, reading_file
 from bot.settings.kinds import (
     AppToken,
@@ -33,6 +34,7 @@ from bot.settings.kinds import (
     Domain,
     Folder,
     LogLevel,
+    LoopbackUrl,
     Moment,
     Port,
     RedisUrl,
@@ -107,6 +109,12 @@ class Budgets(_Strict):
     messages_per_minute: int = Field(60, ge=1)
 
 
+def _shipped_language(code: str) -> str:
+    if code not in locales.codes():
+        raise ValueError(f"write one of {', '.join(locales.codes())}")
+    return code
+
+
 class MorningPost(_Strict):
     channel: ChannelId
     at: time = time(8, 30)
@@ -141,6 +149,11 @@ class Settings(BaseSettings):
     slack_app_token: AppToken | None = _unprefixed("SLACK_APP_TOKEN")
     slack_signing_secret: SecretStr | None = _unprefixed("SLACK_SIGNING_SECRET")
     slack_api_url: BaseUrl = SLACK_API
+    teams_app_id: str | None = _unprefixed("TEAMS_APP_ID")
+    teams_app_secret: SecretStr | None = _unprefixed("TEAMS_APP_SECRET")
+    teams_tenant_id: TenantId | None = _unprefixed("TEAMS_TENANT_ID")
+    teams_standin_url: LoopbackUrl | None = None
+    language: Annotated[str, AfterValidator(_shipped_language)] = "en"
     morning_posts: Decoded[list[MorningPost]] = []
 
     data_dir: Folder = Path("~/.local/share/deskhand")
@@ -210,6 +223,15 @@ class Settings(BaseSettings):
             raise BadSetting(
                 "DESKHAND_SMTP_STARTTLS: a login never goes without TLS. Unset it, or use a relay that needs no login."
             )
+
+    @property
+    def chats(self) -> list[str]:
+        """Those for which anything is set, rightly or not."""
+        given = {
+            "slack": self.slack_bot_token or self.slack_app_token or self.slack_signing_secret,
+            "teams": self.teams_app_id or self.teams_app_secret or self.teams_tenant_id,
+        }
+        return [name for name, is_set in given.items() if is_set]
 
     @property
     def database(self) -> str:

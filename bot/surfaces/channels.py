@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bot.settings import BadSetting
 from bot.surfaces.surface import Chat
-from planner import Refuse
+from planner import Ask, Refuse
 from planner.text import tr
 from skills import Person
 from skills.messaging.channels import Channel, Channels
@@ -22,7 +22,7 @@ class ChatChannels(Channels):
             raise Refuse(tr("No chat is set up here, so I can't post in a channel.")) from None
         found = [channel for chat in chats for channel in await chat.channels_named(name, poster)]
         if not found:
-            raise Refuse(tr("I am not in a channel called #{name}. Add me to it, and ask again.", name=name))
+            raise Ask(tr("I am not in a channel called #{name}. Add me to it, or name another.", name=name))
         if len(found) > 1:
             raise Refuse(tr("I am in several channels called #{name}, so I can't tell which you mean.", name=name))
         if found[0].is_shared:

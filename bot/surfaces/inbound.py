@@ -8,6 +8,8 @@ from pydantic import BaseModel
 from bot.runs.edits import edit_id
 from bot.runs.replies import ButtonAction
 
+COMMANDS = ("book", "balance", "bookings", "out", "calendar", "pending", "automations", "usage", "help")
+
 
 class UserEvent(BaseModel):
     surface: str
@@ -82,6 +84,8 @@ class FormSent(UserEvent):
 class CommandGiven(UserEvent):
     kind: Literal["command"] = "command"
     text: str
+    direct: bool = False
+    """It was sent as a direct message, so its reply needs no pointer."""
 
 
 class HomeOpened(UserEvent):

@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Protocol
 
 from bot.runs.outbox import Outbox
 from bot.runs.replies import Reply
-from bot.surfaces.inbound import Inbound, SharedFile
+from bot.surfaces.inbound import Inbound, SharedFile, UserEvent
 from planner.text import Language
 from skills import Person
 from skills.core.storage.database import Row
@@ -19,6 +20,13 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class FormErrors:
     by_field: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Account:
+    id: str
+    """Where the person's direct messages go."""
+    locale: str | None = None
 
 
 @dataclass(frozen=True)
@@ -34,7 +42,10 @@ class Inbox(Protocol):
 
     @property
     def language(self) -> Language:
-        """For what is said at once, before anyone has looked up who the user is."""
+        """The company's own."""
+
+    async def language_of(self, event: UserEvent) -> Language:
+        """That of whoever did it, for what is shown to them at once."""
 
     async def receive(self, event: Inbound) -> Reply | FormErrors | None:
         """Store the work, or raise `Interrupted`. Gives what to show at once, such as a `Form` to open."""
@@ -47,11 +58,18 @@ class Outgoing:
         self._outbox = outbox
         self.row = row
         self.channel: str | None = row.channel
+        self.thread: str | None = row.thread
         self.stamps: list[str] = list(row.stamps)
 
-    @property
+    @cached_property
     def reply(self) -> Reply:
         return Reply(**self.row.reply)
+
+    def start_afresh(self) -> None:
+        """Before it goes another way."""
+        self.channel = None
+        self.thread = None
+        self.stamps = []
 
     async def save_progress(self) -> None:
         """So that a try after a crash carries on from here."""
@@ -67,6 +85,10 @@ class Postponed(Exception):
 
 class Undeliverable(Exception):
     """The chat will never take the message."""
+
+
+class Unreachable(Exception):
+    """The person can no longer be written to in this chat, so the message has to go another way."""
 
 
 class CannotFetch(Exception):
@@ -85,8 +107,8 @@ class Surface(Protocol):
     async def person(self, user: str) -> Person | None:
         """Who a user is. None unless they are an active person on the roster."""
 
-    async def show(self, user: str, page: Reply, language: Language) -> None:
-        """Draw a document on the user's own screen, now. In a chat, that is their Home."""
+    async def show(self, user: str, page: Reply, language: Language, opened: bool = True) -> None:
+        """Draw a document on the user's own screen. In a chat, that is their Home, perhaps just `opened`."""
 
 
 class Chat(Surface, Protocol):
@@ -111,8 +133,8 @@ class Chat(Surface, Protocol):
     def owns(self, channel: str) -> bool:
         """Whether this is the id of one of its channels or users."""
 
-    async def account(self, person: Person) -> str | None:
-        """Where a person's direct messages go. None if it cannot reach them."""
+    async def account(self, person: Person) -> Account | None:
+        """None if it cannot reach them."""
 
     async def link_everyone(self) -> None:
         """Match people to accounts, so that they can be mentioned and asked before they have written."""
@@ -129,7 +151,7 @@ class Chat(Surface, Protocol):
     async def send(self, message: Outgoing, target: str, language: Language) -> None:
         """Post the message to a channel or an account, or revise what has been posted.
 
-        Raises `Postponed`, `Undeliverable`, `MayHaveArrived`, or `Interrupted` if the chat is away.
+        Raises `Postponed`, `Undeliverable`, `Unreachable`, `MayHaveArrived`, or `Interrupted` if the chat is away.
         """
 
 

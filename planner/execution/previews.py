@@ -16,13 +16,15 @@ _MOST_CHARACTERS = 1500
 
 def preview(block: CheckedBlock, trial: Run, execution: Execution) -> Text:
     """Confirming grants the whole block, so its plan is shown unless this trial has shown every action in it."""
-    effects = [step.effect for step in execution.steps.values() if step.effect]
+    trial.steps = list(execution.steps.values())
+    effects = [step.effect for step in trial.steps if step.effect]
     shown = [word(value).opened for value in values_to_show(trial, execution)]
     said: list[str] = [Text("• ", effect) for effect in effects]
     if any(shown):
         said += [tr("• A message to you:"), *(piece for text in shown for piece in _shortened(text))]
     if isinstance(execution.ending, CutShort):
-        said.append(tr("• It would stop: {reason}", reason=reason_for(execution.ending.stop).opened))
+        said.append(tr("• It would FAIL: {reason}", reason=reason_for(execution.ending.stop).opened))
+        said.append(tr("Confirm only if that will have changed by the time that it runs."))
     heading = tr("An example of what it will do:") if block.stored.variable else tr("If it ran now:")
     said = [heading, *(said or [tr("• Nothing would happen.")])]
     actions = {site.number for site in block.plan.sites.values() if site.function.kind == "action"}

@@ -61,7 +61,8 @@ class DirectPlanning:
         if not question or not parameter:
             return None
         plan = await answers.plan_with_answer(text, question, parameter, self.context)
-        if not plan and answers.takes_any_text(parameter) and not await self.phrasebook.is_request(text, self.context):
+        takes_any_text = answers.takes_any_text(parameter) and not question.options
+        if not plan and takes_any_text and not await self.phrasebook.is_request(text, self.context):
             plan = await answers.plan_with_text(self.run.goal, question)
         return plan
 

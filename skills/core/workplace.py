@@ -1,12 +1,13 @@
 """What a skill is handed: the caller, the clock, the database and the roster."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Mapping, Sequence
 from contextlib import asynccontextmanager
 from datetime import date, datetime
 from typing import Any, overload
 
 from planner import Context
 from planner.models.usage import Meter
+from planner.text.language import Language, spoken
 from skills.core.events import Event, Noted
 from skills.core.notices import Choice, Notice
 from skills.core.pending import Pending, Postbox
@@ -50,6 +51,11 @@ class Workplace(Context):
         self.rehearsing = False
         self.is_automated = False
         """An automation is running, so what it changes triggers no other."""
+        self.channel: str | None = None
+        """The id of the one in which the caller wrote, if they did."""
+        self.chats: Collection[str] = ()
+        """The names of those that the company runs, where that is known."""
+        self.language_of: Callable[[Person], Language] = lambda person: spoken()
         self.skill_tables = SkillTables()
         self._postbox = postbox
         self._followers = followers
@@ -58,6 +64,10 @@ class Workplace(Context):
     @property
     def today(self) -> date:
         return self.caller.day_at(self.now)
+
+    def is_in_chat(self, person: Person) -> bool:
+        """An account in a chat that the company does not run, as a roster may give, does not count."""
+        return any(chat in self.chats or not self.chats for chat in person.accounts)
 
     def years(self, person: Person) -> LeaveYears:
         return LeaveYears(self.policies, person)
@@ -76,7 +86,11 @@ class Workplace(Context):
         roles = "" if self.caller.role == "employee" else f", with the role {self.caller.role}"
         types = ", ".join(self.policies.types)
         hours = _ABOUT_HOURS if self.policies.counts_hours else ""
-        return f"Today is {day:%A %Y-%m-%d}. The user is {self.caller}{team}{roles}. Leave types: {types}.{hours}"
+        locale = self.language_of(self.caller).locale
+        reads = "" if locale == "en" else f" Write any words for them in the language {locale}."
+        here = f' They wrote in the channel "#{self.channel}".' if self.channel else ""
+        user = f"The user is {self.caller}{team}{roles}.{reads}{here}"
+        return f"Today is {day:%A %Y-%m-%d}. {user} Leave types: {types}.{hours}"
 
     def emit(self, event: Event) -> None:
         """Store the event, and send the notices that follow from it, if and when the transaction commits."""

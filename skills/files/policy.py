@@ -16,6 +16,7 @@ from skills.core.policy.file import PolicyFile
 from skills.core.policy.policies import Policies, Version
 from skills.core.policy.policy import DEFAULT, Policy
 from skills.core.policy.rule import is_among
+from skills.core.policy.type_names import type_name
 from skills.core.workplace import Workplace
 from skills.files.changes import Changes, about_person
 from skills.files.problems import BadFile
@@ -189,11 +190,11 @@ def _balance_changes(persons: Sequence[Person], before: Balances, after: Balance
                 old = tr("{days} for {year}", days=old, year=old_year)
                 new = tr("{days} for {year}", days=new, year=new_year)
             if old != new:
-                clauses.append(tr("{type} leave left, from {old} to {new}", type=balance, old=old, new=new))
+                clauses.append(tr("{type} leave left, from {old} to {new}", type=type_name(balance), old=old, new=new))
         found = changed if clauses else only_new
         for balance, (_, new) in after[person.id].items():
             if balance not in before[person.id]:
-                clauses.append(tr("a new balance of {type} leave, with {days} left", days=new, type=balance))
+                clauses.append(tr("a new balance of {type} leave, with {days} left", days=new, type=type_name(balance)))
         if clauses:
             found.append(about_person(person.name, Text("; ").join(clauses)))
     return [*changed, *only_new]

@@ -13,6 +13,7 @@ from skills.core.notices import Notice
 from skills.core.people.calendar import EVERYWHERE
 from skills.core.people.person import Person
 from skills.core.policy.policy import ANNUAL
+from skills.core.policy.type_names import type_name
 from skills.dates import Period
 from skills.leave.domain.statement import Adjustment
 
@@ -34,7 +35,7 @@ class BalanceAdjusted(Event):
         adjustment = self.adjustment
         days = self.amount
         if adjustment.balance != ANNUAL:
-            days = tr("{days} of {type} leave", days=days, type=adjustment.balance)
+            days = tr("{days} of {type} leave", days=days, type=type_name(adjustment.balance))
         values = {"days": days, "person": self.person, "year": self.year_name, "reason": adjustment.reason}
         if adjustment.days > 0:
             return tr("{days} added to {person}'s balance for {year}: {reason}", **values)

@@ -10,6 +10,7 @@ from skills.core.days import describe_days, read_period
 from skills.core.people.pattern import describe_pattern
 from skills.core.people.person import Person
 from skills.core.people.regions.zones import zone_of
+from skills.core.policy.type_names import type_name
 from skills.core.policy.values import Days
 from skills.core.workplace import Workplace
 from skills.hr import reading
@@ -118,7 +119,9 @@ async def mark_leaver(person: Person, last_day: When, at: Workplace) -> Text:
     for type in (type for type, kind in policy.types.items() if kind.earned):
         earned = account.statement(account.years.year_of(day), day, type).left
         if earned:
-            notes.append(tr("Also left: {days} of {type} leave.", days=policy.measure.describe(earned), type=type))
+            notes.append(
+                tr("Also left: {days} of {type} leave.", days=policy.measure.describe(earned), type=type_name(type))
+            )
     notes += applied.effects
     reports = await at.roster.reports(person)
     if reports:

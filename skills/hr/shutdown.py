@@ -12,6 +12,7 @@ from skills.core.days import read_period
 from skills.core.people.calendar import Calendar
 from skills.core.people.person import HR, Person
 from skills.core.policy.policy import ANNUAL
+from skills.core.policy.type_names import type_name
 from skills.core.workplace import Workplace
 from skills.dates import Period
 from skills.leave import cancelling, filing, store
@@ -61,7 +62,7 @@ async def shutdown(
         "A shutdown on {dates}: {type} leave for {n} people, approved at once.",
         len(affected),
         dates=dates,
-        type=type,
+        type=type_name(type),
     )
     notes = _notes([person for person in everyone if person.id not in affected], giving_way, overdrawn)
     found = report(approvers, persons, leaves, reasons=False)
@@ -71,7 +72,7 @@ async def shutdown(
 def _checked_type(at: Workplace, text: str) -> str:
     type = type_named(at, text)
     if at.policies.is_sickness(type) or at.policies.is_working(type):
-        raise Refuse(tr("A shutdown cannot be {type} leave.", type=type))
+        raise Refuse(tr("A shutdown cannot be {type} leave.", type=type_name(type)))
     return type
 
 

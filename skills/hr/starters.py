@@ -9,6 +9,7 @@ from planner import Ask, Refuse, Text
 from planner.text import tr
 from skills.core.arguments.places import region_named
 from skills.core.arguments.types import When
+from skills.core.people.languages import read_language
 from skills.core.people.names import fold, search_words
 from skills.core.people.pattern import FULL_WEEK
 from skills.core.people.person import Person
@@ -71,13 +72,16 @@ async def set_details(
     role: Literal["employee", "hr", "admin", "hr admin"] | None = None,
     employee_number: str | None = None,
     timezone: str | None = None,
+    language: str | None = None,
 ) -> Text:
-    """Change someone's name, employee number or time zone. An email address or a role needs the admin role."""
+    """Change someone's name, employee number, time zone or language. An address or a role needs the admin role."""
     details = await _identity(at, person, name, email, employee_number)
     if role:
         details["role"] = role
     if timezone:
         details["timezone"] = _read(read_timezone, timezone)
+    if language:
+        details["language"] = _read(read_language, language)
     if not details:
         raise Refuse(tr("That gives nothing to change for {person}.", person=person))
     return await apply_edits(at, [person], [Edit(person.id, details)])

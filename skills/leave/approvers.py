@@ -87,14 +87,14 @@ class Approvers:
         """Who is asked today: the first in line who is not away and can be reached in chat."""
         present = [candidate for candidate in self._in_line(person, step) if candidate.id not in self.away]
         candidates = [*present, *self._chain(person, step)]
-        reachable = [candidate for candidate in candidates if candidate.chat_id]
+        reachable = [candidate for candidate in candidates if self.at.is_in_chat(candidate)]
         return next(iter(reachable or candidates), None)
 
     def out_of_reach(self, person: Person, step: str) -> Person | None:
         """Their own approver, if the request goes to someone else because that one has no chat account."""
         usual = self.usual(person, step)
         acting = self.acting(person, step)
-        if usual and not usual.chat_id and acting and acting.chat_id:
+        if usual and not self.at.is_in_chat(usual) and acting and self.at.is_in_chat(acting):
             return usual
         return None
 

@@ -14,6 +14,7 @@ from skills.core.notices import Choice, Notice
 from skills.core.people.person import Person
 from skills.core.people.tables import people
 from skills.core.policy.policy import ANNUAL
+from skills.core.policy.type_names import type_name
 from skills.core.workplace import Workplace
 from skills.leave import store
 from skills.leave.approvers import Approvers
@@ -168,7 +169,11 @@ class Briefing:
         values = {"year": account.years.name(year), "days": statement.measure.describe(statement.left)}
         if balance == ANNUAL:
             return tr("Balance for {year}: {days} left, counting pending requests.", **values)
-        return tr("Balance of {type} leave for {year}: {days} left, counting pending requests.", type=balance, **values)
+        return tr(
+            "Balance of {type} leave for {year}: {days} left, counting pending requests.",
+            type=type_name(balance),
+            **values,
+        )
 
     def _also_away(self, person: Person, request: Sequence[Leave]) -> Text:
         wanted = halves(request)

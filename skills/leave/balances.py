@@ -13,6 +13,7 @@ from skills.core.days import describe_days
 from skills.core.people.person import Person
 from skills.core.policy.measure import IN_DAYS
 from skills.core.policy.policy import ANNUAL, Policy
+from skills.core.policy.type_names import type_name
 from skills.core.workplace import Workplace
 from skills.leave import store
 from skills.leave.domain.account import Account
@@ -65,9 +66,9 @@ async def balances(people: Who, at: Workplace, year: int | None = None, type: Ty
     standings = [standing for standing in await _standings(at, sight.people, year) if _has(standing, type)]
     found = [_balance(sight, standing, type, in_full=False) for standing in standings]
     if not found:
-        return Results([], tr("None of them has {type} leave.", type=type), caveat=sight.caveat)
+        return Results([], tr("None of them has {type} leave.", type=type_name(type)), caveat=sight.caveat)
     years = listing(sorted({standing.year_name for standing in standings}), "or")
-    heading = tr("Balances of {type} leave for {year}:", type=type, year=years)
+    heading = tr("Balances of {type} leave for {year}:", type=type_name(type), year=years)
     return Results(found, lines([heading, as_table(found)]), caveat=sight.caveat)
 
 
@@ -89,7 +90,7 @@ def _balance(sight: Sight, standing: _Standing, type: str, in_full: bool) -> Bal
         pending = _booked(standing, type, "pending")
         overview = tr(
             "{type} leave has no limit. For {year}, {taken} taken or approved, and {pending} pending.",
-            type=type,
+            type=type_name(type),
             year=standing.year_name,
             taken=measure.describe(taken),
             pending=measure.amount(pending),
@@ -131,10 +132,10 @@ async def statement(at: Workplace, person: Person = ME, year: int | None = None,
     _check_has(standing, type)
     name = _balance_named(standing, type)
     if not name:
-        raise Refuse(tr("{type} leave has no limit, so it has no balance to explain.", type=type))
+        raise Refuse(tr("{type} leave has no limit, so it has no balance to explain.", type=type_name(type)))
     rows = describe_statement(standing.account.years, standing.year, standing.statement(name))
     if name != ANNUAL:
-        rows.insert(0, tr("Balance of {type} leave", type=name))
+        rows.insert(0, tr("Balance of {type} leave", type=type_name(name)))
     heading = tr("{person}, {year}:", person=person, year=standing.year_name)
     return heading + Text.private("\n" + lines(rows), sight.readers(), " " + tr("the balance is private."))
 
@@ -162,7 +163,9 @@ def _has(standing: _Standing, type: str) -> bool:
 
 def _check_has(standing: _Standing, type: str) -> None:
     if not _has(standing, type):
-        raise Refuse(tr("{person} has no {type} leave under their policy.", person=standing.account.person, type=type))
+        raise Refuse(
+            tr("{person} has no {type} leave under their policy.", person=standing.account.person, type=type_name(type))
+        )
 
 
 def _balance_named(standing: _Standing, type: str) -> str | None:
@@ -175,7 +178,7 @@ def _overview(standing: _Standing, found: Statement, name: str) -> Text:
     left = measure.describe(found.left)
     return tr(
         "{left} left of {whole} for {year} ({taken} taken or approved, {pending} pending).",
-        left=left if name == ANNUAL else tr("{days} of {type} leave", days=left, type=name),
+        left=left if name == ANNUAL else tr("{days} of {type} leave", days=left, type=type_name(name)),
         whole=measure.amount(found.left + found.taken + found.pending),
         year=standing.year_name,
         taken=measure.amount(found.taken),
@@ -219,7 +222,7 @@ def _other_balances(standing: _Standing) -> list[Text]:
     sick = standing.account.sick_days(standing.year)
     remarks = [tr("Sick leave: {days}.", days=measure.describe(sick)) if sick else tr("No sick days.")]
     others = [
-        tr("{days} of {type} leave", days=measure.describe(standing.statement(name).left), type=name)
+        tr("{days} of {type} leave", days=measure.describe(standing.statement(name).left), type=type_name(name))
         for name in standing.policy.balances[1:]
         if standing.statement(name).left or not standing.policy.kind(name).earned
     ]

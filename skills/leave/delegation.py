@@ -136,7 +136,7 @@ def _check_delegate(at: Workplace, to: Person, spans: list[Span]) -> None:
     if to.start_date and not to.is_employed_on(spans[0].start) and to.start_date > spans[0].start:
         starts = describe_days(at, to.start_date)
         raise Refuse(tr("{person} starts only on {day}. Name someone else, or later dates.", person=to, day=starts))
-    if at.caller.chat_id and not to.chat_id:
+    if at.is_in_chat(at.caller) and not at.is_in_chat(to):
         raise Refuse(
             tr("{person} has no chat account, so could not answer your requests. Name someone else.", person=to)
         )

@@ -11,6 +11,7 @@ from skills.core.days import read_period
 from skills.core.people.calendar import Calendar
 from skills.core.people.person import Person
 from skills.core.policy.policy import Policy
+from skills.core.policy.type_names import type_name
 from skills.core.workplace import Workplace
 from skills.dates import Period
 from skills.leave.domain.booking import HALF, Half, Leave, halves
@@ -35,7 +36,7 @@ def type_named(at: Workplace, text: str) -> str:
         return name
     types = listing(at.policies.types, "or")
     question = tr('There is no "{type}" leave here. Do you mean {types}?', type=text[:40], types=types)
-    raise Ask(question, about=text, options=[Option(name, name) for name in at.policies.types])
+    raise Ask(question, about=text, options=[Option(type_name(name), name) for name in at.policies.types])
 
 
 def read_leave_period(at: Workplace, when: str, type: str, calendar: Calendar, person: Person) -> Period:

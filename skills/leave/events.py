@@ -9,6 +9,7 @@ from planner.text import tr
 from skills.core.events import Event
 from skills.core.notices import Closing, Notice
 from skills.core.people.person import Person
+from skills.core.policy.type_names import type_name
 from skills.leave.domain.booking import Leave, total
 from skills.leave.wording import amount_of, sentences, with_reason
 
@@ -202,7 +203,7 @@ class BalanceExceeded(Event):
         return {"type": self.type, "year": self.year}
 
     def audit_entry(self) -> Text:
-        values = {"person": self.person, "over": self.over, "type": self.type, "year": self.year_name}
+        values = {"person": self.person, "over": self.over, "type": type_name(self.type), "year": self.year_name}
         return tr("{person} is {over} over their balance of {type} leave for {year}", **values)
 
     def notices(self) -> Iterator[Notice]:

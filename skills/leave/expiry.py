@@ -16,6 +16,7 @@ from skills.core.notices import Notice
 from skills.core.people.person import Person
 from skills.core.policy.measure import Measure
 from skills.core.policy.policy import ANNUAL
+from skills.core.policy.type_names import type_name
 from skills.core.workplace import Workplace
 from skills.leave import store
 from skills.leave.tables import warnings
@@ -37,7 +38,7 @@ class CarryOverExpiring(Event):
     def notices(self) -> Iterator[Notice]:
         days = self.measure.describe(self.days)
         if self.balance != ANNUAL:
-            days = tr("{days} of {type} leave", days=days, type=self.balance)
+            days = tr("{days} of {type} leave", days=days, type=type_name(self.balance))
         warning = tr(
             "{days} carried over from last year will expire unless taken by {day}.", days=days, day=self.last_day
         )

@@ -12,6 +12,7 @@ from skills.core.people.person import HR, Person
 from skills.core.people.regions.reading import read_region
 from skills.core.policy.policy import ANNUAL, DEFAULT, CarryOver, Policy, day_in
 from skills.core.policy.rule import MANAGER, MANAGERS_MANAGER, Rule, is_among
+from skills.core.policy.type_names import type_name
 from skills.core.workplace import Workplace
 from skills.leave.approvers import Approvers
 from skills.leave.domain.earning import rate_on
@@ -89,7 +90,7 @@ def _terms(policy: Policy) -> Iterator[Text]:
         yield tr("Starters and leavers get their share of the year.")
     for name in policy.types:
         if name != ANNUAL:
-            yield Text(name, ": ", sentences(*_type_terms(policy, name)))
+            yield Text(type_name(name), ": ", sentences(*_type_terms(policy, name)))
 
 
 def _carry_over(policy: Policy, rule: CarryOver) -> Text:
@@ -137,7 +138,11 @@ def _rules(at: Workplace, policy: Policy, team: str | None) -> list[Text]:
 
 
 def _covered(rule: Rule) -> Text:
-    covered = tr("Requests for {types} leave", types=listing(rule.types, "or")) if rule.types else tr("Requests")
+    covered = (
+        tr("Requests for {types} leave", types=listing(map(type_name, rule.types), "or"))
+        if rule.types
+        else tr("Requests")
+    )
     if rule.over_days is not None:
         covered = tr("{requests} of over {days}", requests=covered, days=day_count(rule.over_days))
     if rule.teams:

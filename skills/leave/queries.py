@@ -12,6 +12,7 @@ from skills.core.days import describe_days
 from skills.core.people.calendar import Calendar
 from skills.core.people.person import Person
 from skills.core.policy.policy import ANNUAL
+from skills.core.policy.type_names import type_name
 from skills.core.workplace import Workplace
 from skills.dates import Period, Span
 from skills.leave import store
@@ -66,9 +67,9 @@ async def _bookings_of_type(at: Workplace, people: Who, period: Period, type: st
     sight = await Sight.load(at, people)
     found = await _detailed(sight.approvers, sight.people, period, type)
     text = as_table(found) if len(found) > _MOST_IN_LINES else found.text
-    nothing = tr("No {type} leave on {dates}.", type=type, dates=describe_period(at, period))
+    nothing = tr("No {type} leave on {dates}.", type=type_name(type), dates=describe_period(at, period))
     if period == _from_today(at, LONGEST):
-        nothing = tr("No {type} leave is coming up.", type=type)
+        nothing = tr("No {type} leave is coming up.", type=type_name(type))
     return Results(found, text if found else nothing, sight.readers(), sight.caveat)
 
 

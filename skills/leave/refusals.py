@@ -9,6 +9,7 @@ from planner.text import listing, tr, tr_plural
 from skills.core.days import describe_days
 from skills.core.people.person import Person
 from skills.core.policy.policy import ANNUAL
+from skills.core.policy.type_names import type_name
 from skills.core.workplace import Workplace
 from skills.dates import Period, Span
 from skills.leave.approvers import Approvers
@@ -74,7 +75,7 @@ def explain(at: Workplace, who: str, violation: PersonViolation) -> Text:
         case violations.AlreadyBooked():
             return _already_booked(at, who, violation)
         case violations.NoSuchType(type):
-            return tr("{who} has no {type} leave under their policy", who=who, type=type)
+            return tr("{who} has no {type} leave under their policy", who=who, type=type_name(type))
         case violations.TooManyHours(most):
             return tr("{who} works only {most} hours then", who=who, most=most)
         case violations.NotEnoughLeft():
@@ -111,7 +112,7 @@ def explain(at: Workplace, who: str, violation: PersonViolation) -> Text:
 def _not_enough_left(who: str, short: violations.NotEnoughLeft) -> Text:
     left = short.measure.describe(short.left)
     if short.balance != ANNUAL:
-        left = tr("{days} of {type} leave", days=left, type=short.balance)
+        left = tr("{days} of {type} leave", days=left, type=type_name(short.balance))
     return tr(
         "{who} has {left} left for those dates in {year}, and this needs {needed}",
         who=who,

@@ -11,6 +11,7 @@ from planner.text import Cell, tr
 from skills.core.notices import Choice
 from skills.core.people.person import Person
 from skills.core.policy.measure import IN_DAYS, Measure, Unit
+from skills.core.policy.type_names import type_name
 from skills.dates import DayPart
 from skills.leave.domain.booking import Leave, halves, parts_by_day, total
 from skills.leave.wording import status_name
@@ -39,7 +40,7 @@ class Booking(Result):
             tr("From"): self.start,
             tr("To"): self.end,
             tr("Days"): IN_DAYS.amount(self.days),
-            tr("Type"): self.type,
+            tr("Type"): type_name(self.type),
             tr("Status"): status_name(self.status) if self.type else tr("away"),
         }
 

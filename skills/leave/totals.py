@@ -16,6 +16,7 @@ from skills.core.days import describe_days
 from skills.core.people.person import Person
 from skills.core.policy.measure import IN_DAYS
 from skills.core.policy.policy import ANNUAL
+from skills.core.policy.type_names import type_name
 from skills.core.workplace import Workplace
 from skills.dates import Span
 from skills.leave import store
@@ -139,7 +140,7 @@ class _Tally:
             tr("Month"): tr("{month:MMM y}", month=group.month) if group.month else None,
             tr("Person"): group.person.name if group.person else None,
             tr("Team"): group.team,
-            tr("Type"): group.type,
+            tr("Type"): group.type and type_name(group.type),
         }
         labels = {heading: label for heading, label in named.items() if label is not None}
         days = IN_DAYS.amount(self._days[group])
@@ -170,7 +171,7 @@ def _months(first: date, last: date) -> Iterator[Span]:
 def _describe(totals: Sequence[Total], type: str | None, dates: Text) -> Text:
     days = day_count(sum((total.days for total in totals), ZERO))
     if type:
-        heading = tr("{days} of {type} leave taken or approved, {dates}.", days=days, type=type, dates=dates)
+        heading = tr("{days} of {type} leave taken or approved, {dates}.", days=days, type=type_name(type), dates=dates)
     else:
         heading = tr("{days} of leave and sickness taken or approved, {dates}.", days=days, dates=dates)
     shown = [total for total in totals if total.days or not total.person]

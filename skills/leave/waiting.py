@@ -45,7 +45,7 @@ class Request(Result):
     def cells(self) -> Mapping[str, Cell]:
         return {
             tr("Person"): self.person.name,
-            tr("Request"): self.summary,
+            tr("Leave requested"): self.summary,
             tr("Waits for"): self.approver.name if self.approver else None,
             tr("Days waiting"): self.days_waiting,
         }

@@ -11,6 +11,7 @@ from planner.text.language import Language, spoken
 from skills.core.days import describe_days
 from skills.core.people.person import Person
 from skills.core.policy.measure import IN_DAYS, Measure
+from skills.core.policy.type_names import type_name
 from skills.core.workplace import Workplace
 from skills.dates import Period, Span, describe
 from skills.leave.domain.booking import Leave, halves, spans, spans_of, total
@@ -44,7 +45,7 @@ def summary(at: Workplace, leaves: Sequence[Leave]) -> Text:
     if first.claimed:
         amount = first.measure.describe(first.claimed)
         dates = dates_of(at, leaves)
-        return tr("{type} credit, for work on {dates} ({days})", type=first.type, dates=dates, days=amount)
+        return tr("{type} credit, for work on {dates} ({days})", type=type_name(first.type), dates=dates, days=amount)
     type = None if at.policies.is_working(first.type) else first.type
     return _summary(type, spans_of(leaves), total(leaves), first.measure, at.caller.day_at(at.asked), spoken())
 
@@ -57,7 +58,7 @@ def _summary(
     dates = listing(describe(span.start, span.end, span.part, today) for span in spans)
     if type is None:
         return tr("working from home, {dates} ({days})", dates=dates, days=measure.describe(days))
-    return tr("{type} leave, {dates} ({days})", type=type, dates=dates, days=measure.describe(days))
+    return tr("{type} leave, {dates} ({days})", type=type_name(type), dates=dates, days=measure.describe(days))
 
 
 def title_for_group(at: Workplace, persons: Mapping[int, Person], leaves: Sequence[Leave]) -> Text:
@@ -107,4 +108,4 @@ def public_type(at: Workplace, type: str) -> str | None:
 def away_on(dates: Text, type: str | None) -> Text:
     if type is None:
         return tr("away {dates}", dates=dates)
-    return tr("away ({type}) {dates}", type=type, dates=dates)
+    return tr("away ({type}) {dates}", type=type_name(type), dates=dates)

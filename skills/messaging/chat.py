@@ -39,7 +39,7 @@ def chat_skill(limit: RecipientLimit, channels: Channels | None = None) -> Skill
 
 
 def _check_reachable(to: Who, at: Workplace) -> None:
-    unreachable = [person.name for person in to if not person.chat_id or not person.has_access(at.now)]
+    unreachable = [person.name for person in to if not at.is_in_chat(person) or not person.has_access(at.now)]
     if unreachable:
         names = listing(unreachable, most=10)
         raise Refuse(tr("I have no chat account for {names}. Try email instead.", names=names))

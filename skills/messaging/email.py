@@ -11,7 +11,7 @@ from typing import Annotated, Any
 
 from planner import Ask, Failure, Refuse, Skill, Text
 from planner.execution.calls import calls_under_way
-from planner.text import lines, listing, tr
+from planner.text import Language, lines, listing, tr, worded
 from skills.core.arguments import lookup
 from skills.core.arguments.types import WHO, Who
 from skills.core.people.person import Person
@@ -110,7 +110,7 @@ def _effect_of(draft: _EmailDraft) -> Sent:
 
 
 async def _send_draft(mail: Mail, draft: _EmailDraft, at: Workplace) -> None:
-    refused = await deliver(mail, _as_message(mail, draft, at), [person.email for person in draft.to])
+    refused = await _deliver_in_each_language(mail, draft, at)
     reached = [person for person in draft.to if person.email not in refused]
     missed = listing(person.name for person in draft.to if person.email in refused)
     if not reached:
@@ -122,20 +122,38 @@ async def _send_draft(mail: Mail, draft: _EmailDraft, at: Workplace) -> None:
         raise Failure(failure, "partial")
 
 
-def _as_message(mail: Mail, draft: _EmailDraft, at: Workplace) -> EmailMessage:
+async def _deliver_in_each_language(mail: Mail, draft: _EmailDraft, at: Workplace) -> set[str]:
+    """Recipients who read the same words share one copy. Gives the addresses that it did not reach."""
+    copies: dict[tuple[str, str], tuple[Language, list[str]]] = {}
+    for person in draft.to:
+        language = at.language_of(person if person.id else at.caller)
+        words = worded(draft.subject, language), worded(draft.body, language)
+        copies.setdefault(words, (language, []))[1].append(person.email)
+    refused: set[str] = set()
+    for number, (language, addresses) in enumerate(copies.values()):
+        try:
+            refused |= await deliver(mail, _as_message(mail, draft, language, at), addresses)
+        except Failure as failure:
+            if not number or failure.status == "unknown":
+                raise
+            refused.update(addresses)
+    return refused
+
+
+def _as_message(mail: Mail, draft: _EmailDraft, language: Language, at: Workplace) -> EmailMessage:
     """This is where the subject and the body become words."""
     message = EmailMessage()
-    message["From"] = _address(tr("{sender} via Deskhand", sender=at.caller), mail.address)
+    message["From"] = _address(worded(tr("{sender} via Deskhand", sender=at.caller), language), mail.address)
     message["Reply-To"] = _address(at.caller.name, at.caller.email)
     named = [_address(person.name, person.email) for person in draft.to]
     message["To"] = "undisclosed-recipients:;" if draft.is_blind else named
     # A catalogue's own wording may have a line break, which a header cannot hold.
-    subject = " ".join(draft.subject.split())
+    subject = " ".join(worded(draft.subject, language).split())
     # The mail library would decode "=?...?=" in a header, so that what is sent differed from the card.
     message["Subject"] = subject.replace("=?", "=\u200b?")
     message["Date"] = format_datetime(at.now)
     message["Message-ID"] = make_msgid(domain=mail.address.rpartition("@")[2])
-    message.set_content(str(draft.body), cte="quoted-printable")
+    message.set_content(worded(draft.body, language), cte="quoted-printable")
     return message
 
 

@@ -18,6 +18,7 @@ DETAILS = (
     "manager",
     "region",
     "timezone",
+    "language",
     "work_days",
     "policy",
     "allowance",

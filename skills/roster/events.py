@@ -188,6 +188,8 @@ def _labelled(name: str, value: str | Decimal) -> Text:
             return tr("region {value}", value=value)
         case "timezone":
             return tr("time zone {value}", value=value)
+        case "language":
+            return tr("language {value}", value=value)
         case "work_days":
             return tr("working days {value}", value=value)
         case "allowance":

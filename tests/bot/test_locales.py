@@ -1,7 +1,11 @@
 """The message catalogue holds every message, and each message gets the values that it names."""
 
 import ast
+from datetime import date
 from string import Formatter
+
+import pytest
+from babel.messages.pofile import read_po
 
 from bot import locales
 from scripts import extract_messages
@@ -13,9 +17,8 @@ def test_the_template_is_current():
 
 def message_calls():
     for path in extract_messages.SOURCES:
-        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-            if isinstance(node, ast.Call) and getattr(node.func, "id", "") in extract_messages.KEYWORDS:
-                yield f"{path.name}:{node.lineno}", node
+        for call in extract_messages.message_calls(path):
+            yield f"{path.name}:{call.lineno}:{call.col_offset}", call
 
 
 def is_complete(call):
@@ -32,3 +35,29 @@ def test_every_message_is_a_literal_with_all_its_values():
     calls = dict(message_calls())
     assert len(calls) > 500
     assert [place for place, call in calls.items() if not is_complete(call)] == []
+
+
+def messages_in(path):
+    with path.open("rb") as file:
+        return [message for message in read_po(file) if message.id]
+
+
+def values_in(template):
+    return {name for _, name, _, _ in Formatter().parse(template) if name} - {"n"}
+
+
+@pytest.mark.parametrize("code", locales.codes()[1:])
+def test_each_catalogue_translates_every_message_with_the_same_values(code):
+    path = locales.FOLDER / f"{code}.po"
+    messages = messages_in(path)
+    assert {message.id for message in messages} == {message.id for message in messages_in(locales.TEMPLATE)}
+    language = locales.shipped(code)
+    for message in messages:
+        english = message.id[-1] if message.pluralizable else message.id
+        for translation in message.string if message.pluralizable else [message.string]:
+            assert translation, f"{path.name} lacks {english!r}"
+            assert values_in(translation) <= values_in(english), english
+            for _, _, pattern, _ in Formatter().parse(translation):
+                assert not pattern or language.date(date(2027, 3, 10), pattern)
+        assert values_in(translation) == values_in(english), english
+    assert "model" in path.read_text("utf-8").splitlines()[0]

@@ -141,9 +141,9 @@ class Office(Company):
 
 
 class Live(Company):
-    """The whole server in this process, behind the stand-in Slack."""
+    """The whole server in this process, behind the stand-in Slack, or with no `transport` behind Teams alone."""
 
-    def __init__(self, slack, transport, folder, mailbox, model, settings, languages=None):
+    def __init__(self, slack, transport, folder, mailbox, model, settings, languages=None, teams=None):
         self.slack = slack
         self.transport = transport
         self.mailbox = mailbox
@@ -151,6 +151,11 @@ class Live(Company):
         self.languages = languages
         http = {"slack_app_token": None, "slack_signing_secret": slack.signing_secret} if transport == "http" else {}
         self.settings = standin_settings(slack, mailbox, folder) | http | settings
+        self.teams = teams
+        if teams:
+            self.settings |= teams.settings
+        if transport is None:
+            self.settings |= {"slack_bot_token": None, "slack_app_token": None}
 
     async def __aenter__(self):
         await self.start(install=True)
@@ -158,6 +163,7 @@ class Live(Company):
 
     async def __aexit__(self, kind, *_):
         await self._stack.aclose()
+        assert kind or not self.teams or self.teams.violations == []
         assert kind or not (self.slack.violations or self.slack.pings or self.slack.unfurls), vars(self.slack)[
             "violations"
         ]
@@ -174,9 +180,11 @@ class Live(Company):
             await self._stack.aclose()
             raise
         self.url = f"http://127.0.0.1:{self.server.port}"
+        if self.teams:
+            self.teams.endpoints = [f"{self.url}/teams/messages"]
         if self.transport == "http":
             self.slack.request_urls = [f"{self.url}/slack/events"]
-        else:
+        elif self.transport:
             await self.slack.connected()
 
     @property

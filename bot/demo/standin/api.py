@@ -206,29 +206,30 @@ class WebApi:
         metadata = bool(args.get("include_all_metadata"))
         return {"messages": [self._workspace.wire(message, metadata=metadata) for message in page], **more}
 
-    def _profile(self, user: User) -> Json:
+    def _profile(self, user: User, args: Json) -> Json:
         profile = {"real_name": user.name, "display_name": user.name}
         if user.email and "users:read.email" in self._workspace.scopes:
             profile["email"] = user.email
         flags = {"is_bot": user.is_bot, "is_restricted": user.is_restricted, "deleted": user.deleted}
         names = {"id": user.id, "team_id": user.team_id, "name": user.name, "real_name": user.name}
         timezone = {"tz": user.tz} if user.tz else {}
-        return {**names, **flags, "profile": profile, **timezone}
+        locale = {"locale": user.locale} if args.get("include_locale") else {}
+        return {**names, **flags, "profile": profile, **timezone, **locale}
 
     def _members(self) -> list[User]:
         return [user for user in self._workspace.users.values() if user.team_id == self._workspace.team_id]
 
     def _user_info(self, args: Json) -> Json:
-        return {"user": self._profile(self._user(args["user"]))}
+        return {"user": self._profile(self._user(args["user"]), args)}
 
     def _list_users(self, args: Json) -> Json:
         page, more = _paginate(self._members(), args)
-        return {"members": [self._profile(user) for user in page], **more}
+        return {"members": [self._profile(user, args) for user in page], **more}
 
     def _find_by_email(self, args: Json) -> Json:
         for user in self._members():
             if user.email and user.email.lower() == args["email"].lower() and not user.deleted:
-                return {"user": self._profile(user)}
+                return {"user": self._profile(user, args)}
         raise SlackError("users_not_found")
 
     def _open_view(self, args: Json) -> Json:

@@ -34,6 +34,7 @@ class User:
     is_bot: bool = False
     is_restricted: bool = False
     deleted: bool = False
+    locale: str = "en-GB"
 
 
 @dataclass

@@ -1,6 +1,6 @@
 """The doctor's checks. None prints a secret, sends a message, or contacts a service that is not set up."""
 
-from bot.ops.checks import company, extensions, mail, models, openapi, serving, slack, storage
+from bot.ops.checks import company, extensions, mail, models, openapi, serving, slack, storage, teams
 from bot.ops.checks.context import Check
 from bot.settings import Settings
 
@@ -26,6 +26,13 @@ CHECKS = (
     Check("Servers", serving.check_other_servers, _REACH_DATABASE, ("redis_url", "data_dir"), ("Database",)),
     Check("Slack", slack.check_bot_token, _REACH_SLACK, _SLACK),
     Check("Transport", slack.check_transport, _REACH_SLACK, (*_SLACK, "slack_app_token", "slack_signing_secret")),
+    Check(
+        "Teams",
+        teams.check_teams,
+        "Check that login.microsoftonline.com and login.botframework.com can be reached.",
+        ("teams_app_id", "teams_app_secret", "teams_tenant_id", "teams_standin_url"),
+        ("Database",),
+    ),
     Check("Morning posts", slack.check_morning_posts, _REACH_SLACK, ("morning_posts",), ("Slack", "Database")),
     Check(
         "Model",

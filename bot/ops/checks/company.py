@@ -9,6 +9,7 @@ from bot.ops.checks.findings import Finding, Findings, Unchecked
 from bot.runs.tables import outbox
 from bot.surfaces.slack.client import Declined
 from bot.surfaces.slack.directory import address, is_colleague
+from bot.surfaces.teams.settings import TEAMS
 from planner.text import count, listing
 from skills.core.people.roster import Roster
 from skills.core.people.tables import people
@@ -49,9 +50,17 @@ async def check_roster(context: CheckContext) -> Findings:
         yield Finding("fail", "Nobody is in HR. Run `deskhand import people` again with --hr EMAIL.")
     for warning in vague_region_warnings(everyone):
         yield Finding("note", warning)
-    in_slack = await _slack_addresses_and_ids(context.slack)
-    absent = [person.email for person in everyone if in_slack.isdisjoint((person.email, person.chat_id))]
-    if absent:
+    has_teams = TEAMS in context.settings.chats
+    in_slack = set() if context.settings.chats == [TEAMS] else await _slack_addresses_and_ids(context.slack)
+    not_in_teams = [person for person in everyone if not (has_teams and person.teams_id)]
+    absent = [person.email for person in not_in_teams if in_slack.isdisjoint((person.email, person.chat_id))]
+    if absent and has_teams:
+        yield Finding(
+            "note",
+            f"Not reachable in chat: {listing(absent, most=20)}. "
+            "Their messages go by email, and others approve in their place. Install the Teams app for them.",
+        )
+    elif absent:
         yield Finding(
             "note",
             f"No full Slack account, so nothing in chat, for {listing(absent, most=20)}. "
@@ -77,16 +86,18 @@ async def check_outbox(context: CheckContext) -> Findings:
     cutoff = time.time() - _STUCK_SECONDS
     count_unsent = sa.select(sa.func.count()).where(outbox.c.due.is_not(None), outbox.c.created < cutoff)
     is_late = sa.or_(outbox.c.attempts > 1, outbox.c.due < cutoff)
-    has_no_account = sa.exists().where(people.c.id == outbox.c.person_id, people.c.chat_id.is_(None))
+    has_no_account = sa.exists().where(
+        people.c.id == outbox.c.person_id, people.c.chat_id.is_(None), people.c.teams_id.is_(None)
+    )
     stuck = await context.db.scalar(count_unsent.where(is_late, ~has_no_account))
     if stuck:
         yield Finding(
             "fail",
             f"{count(stuck, 'message')} stuck for over {_STUCK_SECONDS // 60} minutes. "
-            "Check that `deskhand serve` is running, and search its log for the word Slack.",
+            "Check that `deskhand serve` is running, and search its log for the word Slack or Teams.",
         )
     else:
         yield Finding("ok", "Nothing is stuck.")
     waiting = await context.db.scalar(count_unsent.where(has_no_account))
     if waiting:
-        yield Finding("note", f"{count(waiting, 'message')} waiting for people who have no Slack account yet.")
+        yield Finding("note", f"{count(waiting, 'message')} waiting for people who have no chat account yet.")

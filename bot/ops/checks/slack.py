@@ -6,6 +6,8 @@ from bot.settings import MorningPost
 from bot.surfaces.slack.client import Api, Declined, web_client
 from bot.surfaces.slack.manifest import SCOPES
 from bot.surfaces.slack.surface import check_settings
+from bot.surfaces.teams.settings import TEAMS
+from bot.surfaces.teams.tables import teams_channels
 from planner import Ask, Refuse
 from planner.text import listing
 from skills.core.arguments import lookup
@@ -14,6 +16,9 @@ _REINSTALL = "under OAuth & Permissions in the Slack app's settings, and reinsta
 
 
 async def check_bot_token(context: CheckContext) -> Findings:
+    if context.settings.chats == [TEAMS]:
+        yield Finding("note", "Not set up. SLACK_BOT_TOKEN adds it.")
+        return
     api = Api(web_client(context.settings, context.http))
     try:
         identity = await api.call("auth.test")
@@ -49,6 +54,9 @@ async def check_bot_token(context: CheckContext) -> Findings:
 
 async def check_transport(context: CheckContext) -> Findings:
     settings = context.settings
+    if settings.chats == [TEAMS]:
+        yield Finding("ok", "HTTP on /teams/messages.")
+        return
     if not settings.slack_bot_token:
         raise Unchecked("SLACK_BOT_TOKEN")
     check_settings(settings)
@@ -73,7 +81,11 @@ async def check_morning_posts(context: CheckContext) -> Findings:
     if not context.settings.morning_posts:
         yield Finding("note", "None. DESKHAND_MORNING_POSTS names the channels.")
     for post in context.settings.morning_posts:
-        problem = await _channel_problem(context.slack.api, post.channel) or await _team_problem(context, post)
+        if post.channel.startswith("19:"):
+            problem = await _teams_channel_problem(context, post.channel)
+        else:
+            problem = await _channel_problem(context.slack.api, post.channel)
+        problem = problem or await _team_problem(context, post)
         if problem:
             yield Finding("fail", f"{post.channel}: {problem}")
         else:
@@ -95,6 +107,13 @@ async def _channel_problem(api: Api, channel_id: str) -> str | None:
     if channel.get("is_member") is False:
         return "The bot is not in it. Type /invite @Deskhand there."
     return None
+
+
+async def _teams_channel_problem(context: CheckContext, channel_id: str) -> str | None:
+    channel = await context.db.first(teams_channels.select().where(teams_channels.c.id == channel_id))
+    if not channel:
+        return "The bot has not heard of it. Add the app to its team, and mention the bot there once."
+    return "It is a shared channel. Name another in DESKHAND_MORNING_POSTS." if channel.is_shared else None
 
 
 async def _team_problem(context: CheckContext, post: MorningPost) -> str | None:

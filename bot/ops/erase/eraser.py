@@ -56,7 +56,7 @@ class Eraser:
             remarks.append("If the server is running, restart it: it holds recent conversations in its memory.")
         if traces.names.has_namesake:
             remarks.append("A colleague has the same name, so text that gives only the name has been left as it is.")
-        remarks.append("Earlier backups, sent emails and Slack's own copies of messages still name them.")
+        remarks.append("Earlier backups, sent emails and the chat's own copies of messages still name them.")
         return remarks
 
 

@@ -33,8 +33,7 @@ class Names:
         self._has_full_name = len(words) > 1 and not self.has_namesake
 
         patterns = [rf"(?<![.+-]){re.escape(person.email)}(?![.-]\w)"]
-        if person.chat_id:
-            patterns.append(re.escape(person.chat_id))
+        patterns += [re.escape(id) for id in (person.chat_id, person.teams_id) if id]
         if self._has_full_name:
             patterns.append(_spellings(person.name))
         elif not self.has_namesake:

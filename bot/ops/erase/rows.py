@@ -12,6 +12,7 @@ from bot.runs.outbox import Outbox
 from bot.runs.replies import Reply
 from bot.runs.tables import choices, journal, runs
 from bot.runs.tables import outbox as messages
+from bot.surfaces.teams.tables import teams_users
 from planner.text import Text, text_from_json, text_to_json, tr
 from skills.core.people.tables import people
 from skills.core.storage.database import Row, Session
@@ -29,6 +30,7 @@ async def erase_rows(db: Session, outbox: Outbox, traces: Traces) -> None:
     await db.run(automations.update().values(last_problem=None))  # So may any of these.
     await _clean_ledger(db, traces)
     await _clean_cells(db, traces)
+    await db.run(teams_users.delete().where(teams_users.c.id == traces.person.teams_id))
     await _delete_person(db, traces.person)
 
 

@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Iterable
 from typing import NamedTuple, assert_never
 
+from bot.runs import layout
 from bot.runs.replies import (
     AnyBlock,
     Button,
@@ -26,7 +27,7 @@ from bot.runs.replies import (
 from bot.surfaces.slack import tables
 from bot.surfaces.slack.client import Json
 from bot.surfaces.slack.text import escape, pieces, without_links
-from planner.text import Language, tr, tr_plural, worded
+from planner.text import Language, worded
 
 _SECTION = 2900
 _MESSAGE = 8000
@@ -98,14 +99,11 @@ def _draw(block: AnyBlock, language: Language) -> list[Json]:
         case Paragraph() | Excerpt():
             return _sections(block.in_language(language))
         case Rows():
-            return [*tables.table_blocks(block, language), *_sections(worded(_total_of(block), language))]
+            return [*tables.table_blocks(block, language), *_sections(worded(layout.rows_shown(block), language))]
         case Grid():
             return [tables.grid_block(block, language)]
         case Spreadsheet():
-            rows = len(block.table.rows)
-            return _sections(
-                worded(tr_plural("A spreadsheet of {n} row:", "A spreadsheet of {n} rows:", rows), language)
-            )
+            return _sections(worded(layout.size_of_file(block), language))
         case ItemRow():
             sections = _sections(block.in_language(language))
             sections[0]["accessory"] = _button(block.button, 0, language)
@@ -125,11 +123,6 @@ def _draw(block: AnyBlock, language: Language) -> list[Json]:
         case SelectField():
             return [_input(block, _select(block, language), language)]
     assert_never(block)
-
-
-def _total_of(block: Rows) -> str:
-    total = len(block.table.rows)
-    return tr("The first {shown} of {n} rows.", shown=block.most, n=total) if (block.most or total) < total else ""
 
 
 def _plain(text: str) -> Json:

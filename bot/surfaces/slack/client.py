@@ -27,7 +27,8 @@ def web_client(settings: Settings, session: aiohttp.ClientSession | None = None)
     """It never resends by itself, as a post that timed out may have arrived."""
     if not settings.slack_bot_token:
         raise BadSetting(
-            "SLACK_BOT_TOKEN: set it to the bot token from OAuth & Permissions in the Slack app's settings."
+            "SLACK_BOT_TOKEN: set it to the bot token from OAuth & Permissions in the Slack app's settings. "
+            "For Teams alone, set TEAMS_APP_ID instead."
         )
     token = settings.slack_bot_token.get_secret_value()
     return AsyncWebClient(token, base_url=settings.slack_api_url, timeout=TIMEOUT, session=session, retry_handlers=[])

@@ -7,6 +7,7 @@ import aiohttp
 from slack_sdk.errors import SlackRequestError
 from yarl import URL
 
+from bot.surfaces.downloads import DOWNLOAD_SECONDS, content_of
 from bot.surfaces.inbound import SharedFile
 from bot.surfaces.slack.client import Api
 from bot.surfaces.surface import CannotFetch
@@ -14,7 +15,6 @@ from planner.signals import Interrupted
 from planner.text import Language, Table, tr
 
 _SLACK_DOMAINS = (".slack.com", ".slack-gov.com")
-_DOWNLOAD_SECONDS = 60
 
 
 async def download(api: Api, file: SharedFile, most_bytes: int) -> bytes:
@@ -25,7 +25,7 @@ async def download(api: Api, file: SharedFile, most_bytes: int) -> bytes:
         raise CannotFetch(tr("That file is not stored in Slack. Download it, and send me the copy."))
     assert api.client.session
     headers = {"Authorization": f"Bearer {api.client.token}"}
-    timeout = aiohttp.ClientTimeout(_DOWNLOAD_SECONDS)
+    timeout = aiohttp.ClientTimeout(DOWNLOAD_SECONDS)
     try:
         async with api.client.session.get(url, headers=headers, allow_redirects=False, timeout=timeout) as response:
             if response.status >= 500 or response.status == 429:
@@ -34,18 +34,9 @@ async def download(api: Api, file: SharedFile, most_bytes: int) -> bytes:
                 raise CannotFetch(tr("Slack no longer has that file. Please send it again."))
             if response.status != 200 or response.content_type == "text/html":  # its sign-in page
                 raise CannotFetch(tr("Slack won't let me read files. Ask your admin to add the scope files:read."))
-            return await _content(response, most_bytes)
+            return await content_of(response, most_bytes)
     except (aiohttp.ClientError, TimeoutError):
         raise CannotFetch(tr("I could not fetch that file from Slack. Please send it again.")) from None
-
-
-async def _content(response: aiohttp.ClientResponse, most_bytes: int) -> bytes:
-    content = bytearray()
-    async for chunk in response.content.iter_any():
-        content += chunk
-        if len(content) > most_bytes:
-            raise CannotFetch(tr("That file is over the limit of {n} MB for chat. Split it.", n=most_bytes // 10**6))
-    return bytes(content)
 
 
 async def upload(api: Api, tables: Sequence[Table], language: Language, channel: str, thread: str | None) -> None:

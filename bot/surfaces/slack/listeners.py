@@ -88,7 +88,7 @@ class Listeners:
     async def on_command(self, command: Json, ack: AsyncAck) -> None:
         text = goal_in(command.get("text") or "", self._bot_user)
         given = CommandGiven(surface=SLACK, user=command["user_id"], key=command["trigger_id"], text=text)
-        await self._answer(await self._hand_in(given), command, ack)
+        await self._answer(given, command, ack)
 
     async def on_button(self, action: Json, body: Json, ack: AsyncAck) -> None:
         button_action = action["action_id"].partition(":")[0]
@@ -104,20 +104,21 @@ class Listeners:
             reason=blocks.entered_values(body.get("state") or {}).get(REASON),
             on_home=(body.get("view") or {}).get("type") == "home",
         )
-        await self._answer(await self._hand_in(pressed), body, ack)
+        await self._answer(pressed, body, ack)
 
     async def on_form(self, view: Json, body: Json, ack: AsyncAck) -> None:
         values = blocks.entered_values(view["state"])
         sent = FormSent(surface=SLACK, user=body["user"]["id"], key=view["id"], name=view["callback_id"], values=values)
-        await self._answer(await self._hand_in(sent), body, ack)
+        await self._answer(sent, body, ack)
 
     async def _hand_in(self, event: Inbound) -> Reply | FormErrors | None:
         """If this fails there is no ack, so Slack resends an event, or tells the person."""
         async with asyncio.timeout(_ACK_WITHIN):
             return await self._inbox.receive(event)
 
-    async def _answer(self, answer: Reply | FormErrors | None, body: Json, ack: AsyncAck) -> None:
-        language = self._inbox.language
+    async def _answer(self, event: Inbound, body: Json, ack: AsyncAck) -> None:
+        answer = await self._hand_in(event)
+        language = await self._inbox.language_of(event) if answer else self._inbox.language
         match answer:
             case Form():
                 view = blocks.form_view(answer, language)

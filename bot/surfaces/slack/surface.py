@@ -12,7 +12,7 @@ from slack_bolt.async_app import AsyncApp
 
 from bot.background import in_background
 from bot.runs import layout
-from bot.runs.replies import Reply, Spreadsheet
+from bot.runs.replies import Reply
 from bot.runs.workplaces import Workplaces
 from bot.settings import SLACK_API, BadSetting, Settings
 from bot.surfaces.inbound import SharedFile
@@ -23,7 +23,7 @@ from bot.surfaces.slack.delivery import SlackDelivery
 from bot.surfaces.slack.directory import SlackDirectory
 from bot.surfaces.slack.listeners import bolt_app
 from bot.surfaces.slack.socket import Socket
-from bot.surfaces.surface import Chat, ChatChannel, Inbox, Outgoing, Postponed, Undeliverable
+from bot.surfaces.surface import Account, Chat, ChatChannel, Inbox, Outgoing, Postponed, Undeliverable
 from planner.signals import Interrupted
 from planner.text import Language, tr
 from skills import Person
@@ -102,7 +102,7 @@ class SlackChat(Chat):
     async def person(self, user: str) -> Person | None:
         return await self._directory.person(user)
 
-    async def account(self, person: Person) -> str | None:
+    async def account(self, person: Person) -> Account | None:
         return await self._directory.account(person)
 
     async def link_everyone(self) -> None:
@@ -115,7 +115,7 @@ class SlackChat(Chat):
     async def channels_named(self, name: str, poster: Person | None) -> list[ChatChannel]:
         return await self._channels.named(name, (poster.chat_id or "") if poster else None)
 
-    async def show(self, user: str, page: Reply, language: Language) -> None:
+    async def show(self, user: str, page: Reply, language: Language, opened: bool = True) -> None:
         await self.api.call("views.publish", user_id=user, view=blocks.home_view(page, language))
 
     async def fetch(self, file: SharedFile, most_bytes: int) -> bytes:
@@ -137,11 +137,11 @@ class SlackChat(Chat):
         reply = message.reply
         delivery = SlackDelivery(self.api, message, target)
         await delivery.send(blocks.postings(reply, language))
-        tables = [block.table for block in reply.blocks if isinstance(block, Spreadsheet)]
+        tables = layout.files_in(reply)
         if not tables or not message.row.person_id or not message.channel:
             return
         try:
-            await files.upload(self.api, tables, language, message.channel, message.row.thread)
+            await files.upload(self.api, tables, language, message.channel, message.thread)
         except Declined as declined:
             if str(declined) == "missing_scope":
                 why = tr("I can't send files until your admin adds the scope files:write, so here are the rows.")

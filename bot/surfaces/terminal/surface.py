@@ -28,5 +28,5 @@ class Terminal(Surface):
     async def person(self, user: str) -> Person | None:
         return await self._workplaces.roster().one((people.c.email == user.strip().lower()) & ~people.c.suspended)
 
-    async def show(self, user: str, page: Reply, language: Language) -> None:
+    async def show(self, user: str, page: Reply, language: Language, opened: bool = True) -> None:
         typer.echo(f"{page.in_language(language)}\n")

@@ -13,6 +13,7 @@ from skills.core.people.regions.zones import zone_of
 from skills.core.people.terms import Earlier, Spell, Terms, terms_on
 
 HR = "hr"
+ACCOUNT_COLUMNS = {"slack": "chat_id", "teams": "teams_id"}
 
 
 class Person(Result):
@@ -40,6 +41,10 @@ class Person(Result):
     held: tuple[tuple[str, str], ...] = Field((), exclude=True)
     """The details and values that HR set in chat, and that no file or identity provider has agreed with since."""
     suspended: bool = Field(False, exclude=True)
+    language: str = Field("", exclude=True)
+    chat_language: str = Field("", exclude=True)
+    teams_id: str | None = Field(None, exclude=True)
+    last_chat: str = Field("", exclude=True)
 
     def wording(self) -> str:
         return self.name
@@ -47,6 +52,12 @@ class Person(Result):
     @property
     def is_hr(self) -> bool:
         return HR in self.role.split()
+
+    @property
+    def accounts(self) -> dict[str, str]:
+        """Their id in each chat that has one for them."""
+        ids = {chat: getattr(self, column) for chat, column in ACCOUNT_COLUMNS.items()}
+        return {chat: id for chat, id in ids.items() if id}
 
     @property
     def calendar(self) -> Hashable:

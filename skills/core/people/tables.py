@@ -29,6 +29,10 @@ people = sa.Table(
     sa.Column("former_spells", sa.JSON, nullable=False, server_default="[]"),
     sa.Column("held", sa.JSON, nullable=False, server_default="[]"),
     sa.Column("suspended", sa.Boolean, nullable=False, server_default=sa.false()),
+    sa.Column("language", sa.Text, nullable=False, server_default=""),  # the roster's, such as "de"
+    sa.Column("chat_language", sa.Text, nullable=False, server_default=""),  # that of their chat's own settings
+    sa.Column("teams_id", sa.Text, index=True),  # as `chat_id` is Slack's
+    sa.Column("last_chat", sa.Text, nullable=False, server_default=""),  # where they last wrote or pressed
     sqlite_autoincrement=True,
 )
 

@@ -10,6 +10,7 @@ from planner.text import Text, tr
 from skills.core.events import Event
 from skills.core.policy.measure import Measure
 from skills.core.policy.policy import ANNUAL
+from skills.core.policy.type_names import type_name
 from skills.files.balances.standing import Standing
 
 
@@ -28,7 +29,7 @@ class BalanceOpened(Event):
         after = self.after
         new = after.measure.describe(after.measure.days(after.balance))
         if self.type != ANNUAL:
-            new = tr("{days} of {type} leave", days=new, type=self.type)
+            new = tr("{days} of {type} leave", days=new, type=type_name(self.type))
         clauses = [tr("on {day:y-MM-dd}, from {old} to {new}", day=self.day, old=before.balance, new=new)]
         if before.carried != after.carried:
             clauses.append(tr("carried in, from {old} to {new}", old=before.carried, new=after.carried))

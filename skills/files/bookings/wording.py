@@ -4,6 +4,7 @@ from decimal import Decimal
 
 from planner.text import Text, tr
 from skills.core.people.person import Person
+from skills.core.policy.type_names import type_name
 from skills.leave.domain.booking import Leave
 from skills.leave.wording import amount_of, day_count, status_name
 
@@ -14,10 +15,10 @@ def describe_booking(leave: Leave) -> Text:
     else:
         dates = tr("{start:y-MM-dd} to {end:y-MM-dd}", start=leave.start, end=leave.end)
     if leave.part == "am":
-        return tr("{type} {dates} am", type=leave.type, dates=dates)
+        return tr("{type} {dates} am", type=type_name(leave.type), dates=dates)
     if leave.part == "pm":
-        return tr("{type} {dates} pm", type=leave.type, dates=dates)
-    return tr("{type} {dates}", type=leave.type, dates=dates)
+        return tr("{type} {dates} pm", type=type_name(leave.type), dates=dates)
+    return tr("{type} {dates}", type=type_name(leave.type), dates=dates)
 
 
 def added_line(person: Person, leave: Leave) -> Text:

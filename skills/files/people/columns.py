@@ -22,6 +22,7 @@ LAYOUT = ColumnLayout(
         "state": "work state, office state, location state, work location state; *, province, state/province, "
         "bundesland, canton, kanton",
         "timezone": "*, tz, zeitzone",
+        "language": "*, preferred language, sprache, idioma",
         "start_date": "*, hire date, hiring date, date of hire, date hired, hired on, date of joining, joining date, "
         "join date, date joined, joined, start, employment start date, first day, anstelldatum, eintrittsdatum, "
         "eintritt, einstellungsdatum; original hire date, original start date",

@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from planner.text import tr
+from skills.core.people.languages import read_language
 from skills.core.people.names import fold
 from skills.core.people.pattern import read_pattern
 from skills.core.policy.policies import Policies
@@ -62,6 +63,7 @@ def _read_fields(table: ImportTable, policies: Policies) -> dict[str, Mapping[in
         "team": {row.number: row.text("team") for row in table.rows if "team" in row.cells},
         "region": table.read("region", read_precise_region),
         "timezone": table.read("timezone", read_timezone),
+        "language": table.read("language", read_language),
         "work_days": table.read("work_days", _read_work_days),
         "role": table.read("role", read_role),
         "start_date": starts,

@@ -9,7 +9,7 @@ from uuid import uuid4
 import sqlalchemy as sa
 
 from planner import Refuse, Text
-from planner.text import tr
+from planner.text import speaking, tr
 from skills.core.days import describe_days
 from skills.core.events import Event
 from skills.core.notices import Invitation
@@ -119,7 +119,8 @@ class Inviter:
     def _send(self, at: Workplace, person: Person, sent: _Sent, method: Method) -> None:
         entry = sent.entry
         takes_whole_days = entry.part == "full" and not entry.hours
-        event = new_event(sent.uid, tr("Away"), entry, at.now)
+        with speaking(at.language_of(person)):
+            event = new_event(sent.uid, tr("Away"), entry, at.now)
         event.add("sequence", sent.sequence)
         event.add("organizer", f"mailto:{self.organiser}", {"CN": "Deskhand"})
         event.add("attendee", f"mailto:{person.email}", {"RSVP": "FALSE", "PARTSTAT": "ACCEPTED"})

@@ -65,7 +65,7 @@ async def test_a_block_takes_along_the_lines_that_make_its_variables(office, clo
         ('with on("leave.approved") as event:\n    say(event.reason)', "no field 'reason'"),
         ('with on("leave.approved", type="sick"):\n    say("ill")', "only for the person, their approver and HR"),
         ('with on("leave.requested", people="Sam Patel"):\n    say("hm")', "only for the person"),
-        ('with schedule("1 March 2027 at 9"):\n    say("late")', "no time to come"),
+        ('with schedule("1 March 2027 at 9"):\n    say("late")', "That time has passed"),
     ],
 )
 async def test_what_cannot_be_stored(office, clock, plan, words):
@@ -112,6 +112,9 @@ class TestWithNoModel:
             ("remind me on Friday to send the rota", "on Friday", 'say("Reminder: send the rota")'),
             ("remind my team every Friday at 3 to log hours", "every Friday at 3", 'chat.send(to="my team"'),
             ("every Monday email Helen who is out this week", "every Monday", 'email.send(to="Helen"'),
+            ("give me a daily digest of who's out", '"daily"', "leave.who_is_out()"),
+            ("every hour tell me who's out", '"every hour"', "leave.who_is_out()"),
+            ("every day at 9 except Fridays tell me who's out", "except Fridays", "leave.who_is_out()"),
             ("When someone in my team is sick, message me.", 'people.team(), type="sick"', "say(event)"),
             ("let me know whenever Liam books time off", '"leave.approved", people="Liam"', "say(event)"),
             ("when anyone in Sales cancels leave email Helen", '"leave.cancelled", people="Sales"', "about=event"),
@@ -151,6 +154,8 @@ class TestWithNoModel:
         steps = {
             "pause Friday list": "Pause “Friday list”",
             "my automations": "Paused.",
+            "resume it": "Resume “Friday list”",
+            "pause the Friday one": "Pause “Friday list”",
             "resume my Friday automation": "Resume “Friday list”",
             "change Friday list to 5pm": "every Friday at 17:00, in place of every Friday at 16:00",
             "run it now": "Run “Friday list” now",
@@ -159,3 +164,21 @@ class TestWithNoModel:
         }
         for message, words in steps.items():
             assert words in (await office.ask("Priya", message)).reply, message
+
+    async def test_an_admin_pauses_someone_elses_by_asking(self, office):
+        await office.ask("Priya", "every Friday at 4pm send me my pending approvals")
+        assert "Pause Priya Raman's “pending”" in (await office.ask("Tom", "pause Priya's pending")).reply
+
+    async def test_a_question_about_an_automation_does_not_swallow_the_next_request(self, office):
+        for words in ("log my hours", "water the plants"):
+            await office.ask("Liam", f"every Friday remind me to {words}")
+        for unclear in ("stop my automation", "every hour remind me to stretch"):
+            assert (await office.ask("Liam", unclear)).outcome == "asked"
+            assert (await office.ask("Liam", "I am sick today", yes=False)).run.plan.startswith("leave.request")
+        await office.ask("Liam", "every hour remind me to stretch")
+        assert "every day at 11:00" in (await office.ask("Liam", "every day at 11")).reply
+        assert "Stop and delete “reminder 2”" in (await office.ask("Liam", "cancel the plants reminder")).reply
+
+    async def test_a_private_event_is_never_posted(self, office):
+        record = await office.ask("Helen", "when someone calls in sick post it in #general")
+        assert record.outcome == "refused" and "never post it" in record.reply

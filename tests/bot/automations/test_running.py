@@ -157,9 +157,9 @@ async def test_an_event_reaches_only_those_who_may_see_it_in_their_words(open_of
     answers = {record.person_id: record.run.answer for record in await clock.tick()}
     priya, helen, kavya = [(await office.person(name)).id for name in ("Priya", "Helen", "Kavya")]
     assert answers == {
-        priya: "Booked for Liam O'Connor: sick leave, Wed 10 Mar (1 day).",
-        helen: "Booked for Liam O'Connor: sick leave, Wed 10 Mar (1 day).",
-        kavya: "Booked for Liam O'Connor: time off, Wed 10 Mar. []",
+        priya: "Liam O'Connor: sick leave, Wed 10 Mar (1 day).",
+        helen: "Liam O'Connor: sick leave, Wed 10 Mar (1 day).",
+        kavya: "Liam O'Connor: time off, Wed 10 Mar. []",
     }
 
 
