@@ -1,4 +1,4 @@
-# For the HTTP transport, feeds and SCIM: route /slack/events, /calendar/ and /scim/ here from an Ingress with TLS.
+# For the HTTP transport, feeds and SCIM: route /slack/events, /teams/messages, /calendar/ and /scim/ here from an Ingress with TLS.
 apiVersion: v1
 kind: Service
 metadata:

@@ -60,4 +60,4 @@ def test_each_catalogue_translates_every_message_with_the_same_values(code):
             for _, _, pattern, _ in Formatter().parse(translation):
                 assert not pattern or language.date(date(2027, 3, 10), pattern)
         assert values_in(translation) == values_in(english), english
-    assert "model" in path.read_text("utf-8").splitlines()[0]
+    assert path.read_text("utf-8").startswith("# "), "Its first line has to say who wrote it."

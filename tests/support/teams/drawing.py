@@ -23,7 +23,7 @@ _DRAW = """cards => cards.flatMap(json => {
     const context = new AdaptiveCards.SerializationContext(AdaptiveCards.Versions.v1_5);
     card.parse(json, context);
     const drawn = card.render();
-    drawn.style.cssText += "; border: 1px solid #ccc; margin: 8px; break-inside: avoid";
+    drawn.style.cssText += "; border: 1px solid #ccc; margin: 8px; width: 580px; box-sizing: border-box";
     document.body.append(drawn);
     const parsing = Array.from({length: context.eventCount}, (_, number) => context.getEventAt(number).message);
     const links = [...drawn.querySelectorAll("a, img, script")].map(element => element.outerHTML);
@@ -35,7 +35,7 @@ async def faults_in_drawing(cards, screenshot=None):
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = await browser.new_page(viewport={"width": 1900, "height": 400})
-        await page.set_content('<body style="columns: 3"></body>')
+        await page.set_content('<body style="display: flex; flex-wrap: wrap; align-items: start"></body>')
         await page.add_style_tag(path=RENDERER / "adaptivecards.css")
         await page.add_script_tag(path=RENDERER / "adaptivecards.min.js")
         faults = await page.evaluate(_DRAW, cards)
