@@ -141,14 +141,18 @@ def oversized_workbooks():
 
 
 def run_import(folder, kind, contents, *options, capped):
-    """Gives the finished process, its seconds, and its figures as table cells."""
     (folder / "file").write_bytes(contents)
+    return run_command(folder, "import", kind, "file", *options, capped=capped)
+
+
+def run_command(folder, *arguments, capped):
+    """Gives the finished process, its seconds, and its figures as table cells."""
     environment = {name: value for name, value in os.environ.items() if not name.startswith("DESKHAND")}
     environment |= {"DESKHAND_DATA_DIR": str(folder / "data"), "PYTHONPATH": str(Path(__file__).parents[1])}
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     started = time.monotonic()
     process = subprocess.run(
-        [sys.executable, "-c", MEASURED, "import", kind, "file", *options],
+        [sys.executable, "-c", MEASURED, *arguments],
         cwd=folder,
         env=environment,
         stdin=subprocess.DEVNULL,
@@ -180,6 +184,8 @@ def at_limits(folder):
         ):
             process, _, figures = run_import(folder / form, kind, write(rows(size)), "--yes", capped=False)
             yield f"{form}, {size:,} rows of {kind}", figures, f"{size:,} added" in process.stdout, process.stderr
+    process, _, figures = run_command(folder / "CSV", "export", "leave", capped=False)
+    yield f"Exporting {BOOKINGS:,} bookings", figures, process.stdout.count("\n") == BOOKINGS + 1, process.stderr
 
 
 def main():

@@ -49,7 +49,8 @@ def read_text(path: Path) -> str:
 
 
 @asynccontextmanager
-async def opened(if_missing: IfMissing = "refuse", quiet: bool = True) -> AsyncIterator["App"]:
+async def opened(if_missing: IfMissing = "refuse", quiet: bool = True, on_a_copy: bool = False) -> AsyncIterator["App"]:
+    """`on_a_copy` is for a long preview, which would keep SQLite's one write lock from the server."""
     from tempfile import TemporaryDirectory
 
     from pydantic import SecretStr
@@ -66,6 +67,8 @@ async def opened(if_missing: IfMissing = "refuse", quiet: bool = True) -> AsyncI
         elif if_missing == "stand in" and not await place.has_database(loaded):
             folder = stack.enter_context(TemporaryDirectory(prefix="deskhand-"))
             loaded = loaded.model_copy(update={"database_url": SecretStr(f"sqlite:///{folder}/empty.db")})
+        elif on_a_copy:
+            loaded = stack.enter_context(place.sqlite_copied(loaded))
         yield await stack.enter_async_context(App(loaded).opened())
 
 

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from bot.settings import Settings
     from skills.core.workplace import Workplace
     from skills.files import Changes, Sheet
+    from skills.files.exports import Export
 
 imports = typer.Typer(help="Import a file: a preview first, then all or nothing.", no_args_is_help=True)
 exports = typer.Typer(help="Write CSV to standard output.", no_args_is_help=True)
@@ -105,8 +106,9 @@ def import_leave(
 ) -> None:
     """Add bookings. Columns: email or name, start, end, and optionally type, part, status, reason and days."""
     from skills.files import import_leave
+    from skills.files.changes import SHOWN
 
-    options = _reading_options(dates, column, ignore, worksheet)
+    options = _reading_options(dates, column, ignore, worksheet) | {"most_lines": None if full else SHOWN}
     _run_import(import_leave, partial(_read_source, file, encoding), yes, full, skip_unknown=skip_unknown, **options)
 
 
@@ -170,9 +172,9 @@ def export_leave(
         raise typer.BadParameter("give either --year, or --from and --to")
     if start and end and end < start:
         raise typer.BadParameter("--to is before --from")
-    from skills.files import export_leave
+    from skills.files.bookings.exporting import leave_table
 
-    _run_export(lambda at: export_leave(at, _date_of(start), _date_of(end), year))
+    _run_export(lambda at: leave_table(at, _date_of(start), _date_of(end), year))
 
 
 @exports.command("balances")
@@ -184,9 +186,9 @@ def export_balances(
     """Each person's allowance, and the days carried in, taken, pending and left."""
     if on and not 1900 < on.year < 2100:
         raise typer.BadParameter("--on must be between 1901 and 2099")
-    from skills.files import export_balances
+    from skills.files.balances.exporting import balances_table
 
-    _run_export(lambda at: export_balances(at, year, _date_of(on), type))
+    _run_export(lambda at: balances_table(at, year, _date_of(on), type))
 
 
 def _date_of(moment: datetime | None) -> date | None:
@@ -223,7 +225,7 @@ def _run_import(
 
     async def attempt(source: object, commit: bool) -> "Changes":
         is_new = commit and not await has_database(settings.load())
-        async with opened("create" if commit else "stand in") as app:
+        async with opened("create" if commit else "stand in", on_a_copy=not commit) as app:
             if is_new:
                 closing_lines.append(_new_database_notice(app.settings))
             at = app.workplace()
@@ -281,7 +283,7 @@ def _new_database_notice(settings: "Settings") -> str:
     return f"Made a new database at {place}.\nIf you meant to use one that exists: {CHECK_THE_PLACE}"
 
 
-def _run_export(write: Callable[["Workplace"], Awaitable[str]]) -> None:
+def _run_export(table_of: Callable[["Workplace"], Awaitable["Export"]]) -> None:
     from bot.cli.common import fail, opened, run
     from bot.ops.place import CHECK_THE_PLACE
     from skills.files import BadFile
@@ -292,9 +294,10 @@ def _run_export(write: Callable[["Workplace"], Awaitable[str]]) -> None:
             if await at.roster.is_empty():
                 fail(f"The database here holds nobody, so there is nothing to export. {CHECK_THE_PLACE}")
             try:
-                csv = await write(at)
+                export = await table_of(at)
             except BadFile as error:
                 fail(str(error))
-            typer.echo(csv.encode(), nl=False)
+            async for lines in export.as_csv():
+                typer.echo(lines.encode(), nl=False)
 
     run(main())

@@ -51,11 +51,11 @@ def _json(found: "Report") -> str:
 def _csv(found: "Report") -> str:
     from dataclasses import asdict
 
-    from skills.files.exports import write_csv
+    from skills.files.exports import csv_of
 
     groups = {"total": [found.total], **found.by, "request": found.dearest}
     rows = [[group, *asdict(total).values()] for group, totals in groups.items() for total in totals]
-    return write_csv(["group", *asdict(found.total)], rows).rstrip()
+    return csv_of([["group", *asdict(found.total)], *rows]).rstrip()
 
 
 def _table(found: "Report") -> str:

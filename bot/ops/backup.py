@@ -16,7 +16,7 @@ import sqlalchemy as sa
 
 from bot import migrations
 from bot.ops.place import CHECK_THE_PLACE
-from bot.ops.storage import Stopped, snapshot, stream
+from bot.ops.storage import Stopped, stream
 from skills.core.people.tables import people
 from skills.core.storage.database import Database
 
@@ -40,7 +40,7 @@ async def backup(database: Database, path: Path, overwrite: bool = False) -> Con
         with TemporaryDirectory(dir=path.parent, prefix=".deskhand-") as folder:
             draft = Path(folder, "backup")
             draft.touch(0o600)
-            async with snapshot(database) as connection:
+            async with database.snapshot() as connection:
                 contents = await connection.run_sync(_write_file, draft)
             draft.replace(path)
     except OSError as error:

@@ -1,6 +1,13 @@
-"""Finding out whether the settings lead to a database, without making one."""
+"""The database that the settings lead to: whether there is one, and a copy of it."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import sqlalchemy as sa
+from pydantic import SecretStr
 
 from bot import migrations
 from bot.settings import BadSetting, Settings
@@ -33,3 +40,17 @@ async def require_database(settings: Settings) -> None:
         raise BadSetting(
             f"There is no database here ({place}). {CHECK_THE_PLACE} To start one, run `deskhand import people`."
         )
+
+
+@contextmanager
+def sqlite_copied(settings: Settings) -> Iterator[Settings]:
+    """The settings for a copy that is thrown away afterwards. With PostgreSQL they stay as they are."""
+    file = Database(settings.database).file
+    if not file:
+        yield settings
+        return
+    with TemporaryDirectory(prefix="deskhand-") as scratch:
+        path = Path(scratch, file.name)
+        with closing(sqlite3.connect(file)) as original, closing(sqlite3.connect(path)) as copy:
+            original.backup(copy)
+        yield settings.model_copy(update={"database_url": SecretStr(f"sqlite:///{path}")})

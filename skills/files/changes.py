@@ -15,18 +15,24 @@ SHOWN = 25
 class PreviewLines(Sequence[Text]):
     """Lines that can wait to be worded until they are read, since a preview shows few of a large file's."""
 
-    def __init__(self) -> None:
+    def __init__(self, most: int | None = None) -> None:
+        """Lines past `most` are only counted."""
         self._lines: list[Text | Callable[[], Text]] = []
+        self._most = most
+        self._left_out = 0
 
     def add(self, *texts: Text) -> None:
         self._lines += texts
 
     def add_later(self, word: Callable[P, Text], /, *args: P.args, **kwargs: P.kwargs) -> None:
         """Add the line that this call gives. The call is made only if the line is read."""
-        self._lines.append(partial(word, *args, **kwargs))
+        if self._most is not None and len(self._lines) >= self._most:
+            self._left_out += 1
+        else:
+            self._lines.append(partial(word, *args, **kwargs))
 
     def __len__(self) -> int:
-        return len(self._lines)
+        return len(self._lines) + self._left_out
 
     @overload
     def __getitem__(self, index: int) -> Text: ...
@@ -34,7 +40,7 @@ class PreviewLines(Sequence[Text]):
     def __getitem__(self, index: slice) -> list[Text]: ...
     def __getitem__(self, index: int | slice) -> Text | list[Text]:
         if isinstance(index, slice):
-            return [self[position] for position in range(len(self))[index]]
+            return [self[position] for position in range(len(self._lines))[index]]
         line = self._lines[index]
         return line if isinstance(line, Text) else line()
 

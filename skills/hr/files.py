@@ -6,6 +6,7 @@ from pathlib import PurePath
 from typing import Annotated, Literal
 
 from planner import PRIVATE, Refuse, Table, Text
+from planner.pacing import aside
 from planner.text import lines, tr
 from skills.core.arguments.types import When
 from skills.core.days import describe_days
@@ -23,8 +24,9 @@ from skills.files import (
     import_policy,
     uploads,
 )
+from skills.files.balances.exporting import balances_table
+from skills.files.bookings.exporting import leave_table
 from skills.files.changes import SHOWN
-from skills.files.exports import balances_table, leave_table
 from skills.files.kinds import SheetKind, kind_of
 from skills.files.sheets.sheet import sheet_in
 from skills.files.tables.date_cells import DateOrder
@@ -81,7 +83,7 @@ async def import_file(
                     )
                 case "leave":
                     options["titles"] = [note, PurePath(upload.name).stem]
-                    changes = await import_leave(at, cells, skip_unknown=skip_unknown, **options)
+                    changes = await import_leave(at, cells, skip_unknown=skip_unknown, most_lines=most, **options)
                 case "balances":
                     changes = await import_balances(at, cells, on=since, skip_unknown=skip_unknown, **options)
                 case "holidays":
@@ -121,18 +123,18 @@ async def export(
         if what == "balances":
             day = period.end if period else at.today
             name = tr("Balances on {day}", day=describe_days(at, day))
-            header, rows = await balances_table(at, on=day, type=type)
+            table = await balances_table(at, on=day, type=type)
         elif period:
             name = tr("Leave, {dates}", dates=describe_days(at, period.start, period.end))
-            header, rows = await leave_table(at, period.start, period.end)
+            table = await leave_table(at, period.start, period.end)
         else:
             name = tr("Leave in this leave year")
-            header, rows = await leave_table(at, year=at.years(at.caller).year_of(at.today))
+            table = await leave_table(at, year=at.years(at.caller).year_of(at.today))
     except BadFile as error:
         raise Refuse(error.text()) from None
-    listed = list(rows)
-    if not listed:
-        return tr("{name}: there is nothing to export.", name=name)
-    if len(listed) > _MOST_EXPORTED:
+    rows = await table.rows(_MOST_EXPORTED)
+    if rows is None:
         raise Refuse(tr("That is over {n} rows. Ask for a shorter period.", n=_MOST_EXPORTED))
-    return _for_hr(name, Table(header, listed, "file", name))
+    if not rows:
+        return tr("{name}: there is nothing to export.", name=name)
+    return _for_hr(name, await aside(len(rows), Table, table.header, rows, "file", name))

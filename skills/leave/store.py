@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
+from planner.pacing import in_lists, paced
 from skills.core.people.person import Person
 from skills.core.people.tables import people
 from skills.core.workplace import Workplace
@@ -17,7 +18,22 @@ from skills.leave.domain.statement import Adjustment
 from skills.leave.tables import adjustments, bookings, decisions
 
 _COLUMNS = [bookings.c[field.name] for field in fields(Leave)]
+_PEOPLE_AT_A_TIME = 100
+_ADDED_AT_A_TIME = 500
+IN_ORDER = (bookings.c.start, bookings.c.part, bookings.c.id)
+_ALL = sa.select(*_COLUMNS).order_by(*IN_ORDER)
+_OF_PEOPLE = _ALL.where(
+    bookings.c.person_id.in_(sa.bindparam("ids", expanding=True)),
+    bookings.c.end >= sa.bindparam("first"),
+    bookings.c.start <= sa.bindparam("last"),
+)
+_ADD = bookings.insert()
 _ADJUSTMENT_COLUMNS = [adjustments.c[field.name] for field in fields(Adjustment)]
+_ADJUSTMENTS = (
+    sa.select(adjustments.c.person_id, *_ADJUSTMENT_COLUMNS)
+    .where(adjustments.c.person_id.in_(sa.bindparam("ids", expanding=True)))
+    .order_by(adjustments.c.id)
+)
 
 
 class Decision(NamedTuple):
@@ -29,8 +45,8 @@ class Decision(NamedTuple):
 
 
 async def select(at: Workplace, *conditions: sa.ColumnElement[bool]) -> list[Leave]:
-    query = sa.select(*_COLUMNS).where(*conditions).order_by(bookings.c.start, bookings.c.part, bookings.c.id)
-    return [Leave(*row) for row in await at.db.all(query)]
+    rows = await at.db.all(_ALL.where(*conditions))
+    return [Leave(*row) async for row in paced(rows)]
 
 
 async def leaves_of(
@@ -43,17 +59,19 @@ async def leaves_of(
 ) -> defaultdict[int, list[Leave]]:
     """Each person's bookings that touch the dates, in date order."""
     found = defaultdict(list)
-    # The status is filtered here: in the query, SQLite would prefer that index and read everyone's bookings.
-    theirs = bookings.c.person_id.in_({person.id for person in persons})
-    for leave in await select(at, theirs, bookings.c.end >= start, bookings.c.start <= end):
-        if leave.status in statuses and (with_claims or not leave.claimed):
-            found[leave.person_id].append(leave)
+    async for ids in paced(in_lists({person.id for person in persons}, _PEOPLE_AT_A_TIME)):
+        for row in await at.db.all(_OF_PEOPLE, {"ids": ids, "first": start, "last": end}):
+            # The status is filtered here: in the query, SQLite would prefer that index and read everyone's bookings.
+            if row.status in statuses and (with_claims or not row.claimed):
+                found[row.person_id].append(Leave(*row))
     return found
 
 
 async def add(at: Workplace, leaves: Iterable[Leave]) -> None:
-    rows = [{column: value for column, value in vars(leave).items() if column != "id"} for leave in leaves]
-    await at.db.many(bookings.insert(), rows)
+    async for some in paced(in_lists(leaves, _ADDED_AT_A_TIME)):
+        # Each column that is named takes time, and most are empty.
+        filled = {column for leave in some for column, value in vars(leave).items() if value is not None} - {"id"}
+        await at.db.many(_ADD, [{column: getattr(leave, column) for column in filled} for leave in some])
 
 
 async def save(at: Workplace, leaves: Iterable[Leave], *columns: str) -> None:
@@ -124,17 +142,16 @@ async def accounts(at: Workplace, persons: Collection[Person], since: date) -> d
     """Accounts that are right for the leave year of `since` and for later ones."""
     if not persons:
         return {}
-    years = {person.id: at.years(person) for person in persons}
+    years = {person.id: at.years(person) async for person in paced(persons)}
     if at.policies.carries_over:  # What is carried into a year depends on every year before it.
         since = min([since, *(person.added_on - CLAIMED_WITHIN for person in persons)])
-    first = min(theirs.first_day(theirs.year_of(since)) for theirs in years.values())
+    first = min([theirs.first_day(theirs.year_of(since)) async for theirs in paced(years.values())])
     booked = await leaves_of(at, persons, first, with_claims=True)
     adjusted = defaultdict(list)
-    query = sa.select(adjustments.c.person_id, *_ADJUSTMENT_COLUMNS).where(adjustments.c.person_id.in_(years))
-    for person_id, *values in await at.db.all(query.order_by(adjustments.c.id)):
+    async for person_id, *values in paced(await at.db.all(_ADJUSTMENTS, {"ids": list(years)})):
         adjusted[person_id].append(Adjustment(*values))
     found = {}
-    for person_id, theirs in years.items():
+    async for person_id, theirs in paced(years.items()):
         leaves = [leave for leave in booked[person_id] if not leave.claimed]
         claims = [leave for leave in booked[person_id] if leave.claimed]
         found[person_id] = Account(theirs, adjusted[person_id], leaves, claims)

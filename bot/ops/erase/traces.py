@@ -10,7 +10,7 @@ from bot.automations.tables import automations
 from bot.jobs.stored import StoredJob, find_jobs
 from bot.ledger.tables import charges
 from bot.ops.erase.names import Names
-from bot.ops.storage import Stopped, snapshot, stream
+from bot.ops.storage import Stopped, stream
 from bot.runs.tables import choices, journal, outbox, runs
 from skills.core.events import events
 from skills.core.people.tables import people
@@ -50,7 +50,7 @@ class Traces:
 
 
 async def find_traces(database: Database, email: str) -> Traces:
-    async with snapshot(database) as connection:
+    async with database.snapshot() as connection:
         traces = await connection.run_sync(_find_in_tables, email.strip().lower())
 
     def is_theirs(job: StoredJob) -> bool:

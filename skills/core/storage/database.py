@@ -1,7 +1,7 @@
 """SQL on SQLite or PostgreSQL, with short explicit transactions."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager, nullcontext
 from contextvars import ContextVar
 from decimal import Decimal
@@ -12,6 +12,7 @@ from typing import Any, Protocol, TypeVar
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
 
+from planner.pacing import in_lists, paced
 from planner.signals import Interrupted
 from skills.core.storage import postgres
 from skills.core.storage.sqlite import LogFlusher, SqliteEngine
@@ -20,6 +21,8 @@ T = TypeVar("T")
 Row = sa.Row[*tuple[Any, ...]]
 Insert = sqlite.Insert | postgresql.Insert
 _Outcome = sa.CursorResult[*tuple[Any, ...]]
+
+_ROWS_AT_A_TIME = 500
 
 metadata = sa.MetaData(naming_convention={"ix": "ix_%(table_name)s_%(column_0_N_name)s"})
 first_in_line: ContextVar[bool] = ContextVar("first_in_line", default=False)
@@ -119,6 +122,14 @@ class Database:
                 yield connection
             finally:
                 await asyncio.shield(connection.close())
+
+    @asynccontextmanager
+    async def snapshot(self) -> AsyncIterator[SqlConnection]:
+        """A connection that sees the database as it was at one moment, without blocking writers."""
+        begin = "BEGIN" if self.is_sqlite else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
+        async with self.connect() as connection:
+            await run_sql(connection, begin)
+            yield connection
 
     @asynccontextmanager
     async def borrow(self) -> AsyncIterator[SqlConnection]:
@@ -223,25 +234,44 @@ class Session:
 
     async def all(self, statement: sa.Executable, values: Any = None) -> Sequence[Row]:
         """`values` are for a statement that is built once, with bound parameters."""
-        return await self._execute(statement, values, lambda outcome: outcome.all())
+        async with self._connection_for(statement) as connection:
+            outcome, rows = await connection.run_sync(_first_rows, statement, values)
+            while not outcome.closed:
+                await asyncio.sleep(0)
+                rows += await connection.run_sync(_next_rows, outcome)
+            return rows
 
-    async def first(self, statement: sa.Executable) -> Row | None:
-        return await self._execute(statement, None, lambda outcome: outcome.first())
+    async def stream(self, statement: sa.Executable) -> AsyncGenerator[list[Row], None]:
+        """More rows than should be in memory at once, some at a time. They are all as of one moment."""
+        async with nullcontext(self.connection) if self.connection else self.database.snapshot() as connection:
+            streamed = statement.execution_options(stream_results=True)
+            outcome, rows = await connection.run_sync(_first_rows, streamed, None)
+            try:
+                yield rows
+                while not outcome.closed:
+                    await asyncio.sleep(0)
+                    yield await connection.run_sync(_next_rows, outcome)
+            finally:
+                await connection.run_sync(lambda _: outcome.close())
 
-    async def scalar(self, statement: sa.Executable) -> Any:
-        return await self._execute(statement, None, lambda outcome: outcome.scalar())
+    async def first(self, statement: sa.Executable, values: Any = None) -> Row | None:
+        return await self._execute(statement, values, lambda outcome: outcome.first())
 
-    async def run(self, statement: sa.Executable) -> int:
+    async def scalar(self, statement: sa.Executable, values: Any = None) -> Any:
+        return await self._execute(statement, values, lambda outcome: outcome.scalar())
+
+    async def run(self, statement: sa.Executable, values: Any = None) -> int:
         """Write, and give the number of rows changed."""
-        return await self._execute(statement.execution_options(preserve_rowcount=True), None, _rows_changed)
+        return await self._execute(statement, values, _rows_changed, {"preserve_rowcount": True})
 
     async def many(self, statement: sa.Executable, rows: Sequence[Mapping[str, Any]]) -> None:
         """Run the statement for each row, of which there may be none. All are written, or none."""
         if len(rows) > 1 and not self.connection:
             async with self.database.transaction() as db:
                 await db.many(statement, rows)
-        elif rows:
-            await self._execute(statement, rows, lambda outcome: outcome.close())
+            return
+        async for some in paced(in_lists(rows, _ROWS_AT_A_TIME)):
+            await self._execute(statement, some, lambda outcome: outcome.close())
 
     def insert(self, table: sa.Table) -> Insert:
         """An insert that can say what to do on a conflict."""
@@ -252,15 +282,38 @@ class Session:
         if rows:
             await self.many(_upsert(self.database.insert, table, tuple(rows[0])), rows)
 
-    async def _execute(self, statement: sa.Executable, values: Any, read: Callable[[_Outcome], T]) -> T:
+    async def _execute(
+        self, statement: sa.Executable, values: Any, read: Callable[[_Outcome], T], options: Any = None
+    ) -> T:
         def execute(connection: sa.Connection) -> T:
-            return read(connection.execute(statement, values))
+            return read(connection.execute(statement, values, execution_options=options))
 
-        if self.connection:
-            with _interruptions():
-                return await self.connection.run_sync(execute)
-        async with self.database.writing() if statement.is_dml else self.database.borrow() as connection:
+        async with self._connection_for(statement) as connection:
             return await connection.run_sync(execute)
+
+    def _connection_for(self, statement: sa.Executable) -> AbstractAsyncContextManager[SqlConnection]:
+        if self.connection:
+            return _guarded(self.connection)
+        return self.database.writing() if statement.is_dml else self.database.borrow()
+
+
+@asynccontextmanager
+async def _guarded(connection: SqlConnection) -> AsyncIterator[SqlConnection]:
+    with _interruptions():
+        yield connection
+
+
+def _first_rows(connection: sa.Connection, statement: sa.Executable, values: Any) -> tuple[_Outcome, list[Row]]:
+    outcome = connection.execute(statement, values)
+    return outcome, _next_rows(connection, outcome)
+
+
+def _next_rows(_connection: sa.Connection, outcome: _Outcome) -> list[Row]:
+    """With the last of them, the outcome is closed."""
+    rows = list(outcome.fetchmany(_ROWS_AT_A_TIME))
+    if len(rows) < _ROWS_AT_A_TIME:
+        outcome.close()
+    return rows
 
 
 def _rows_changed(outcome: _Outcome) -> int:

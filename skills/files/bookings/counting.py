@@ -4,8 +4,8 @@ from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 from functools import partial
+from secrets import token_hex
 from typing import NamedTuple
-from uuid import uuid4
 
 from planner.text import tr
 from skills.core.people.calendar import Calendar
@@ -36,7 +36,7 @@ def count_bookings(
     table: ImportTable, policies: Policies, today: date, calendar: Calendar, person: Person, stated: StatedBooking
 ) -> list[FileBooking]:
     """A row's bookings: one request, with a booking of its own for a half day at either end."""
-    request = uuid4().hex
+    request = token_hex(16)
     status = stated.status or "approved"
     policy = policies.of(person, stated.spans[0].start)
     listing_policy = policy if stated.type in policy.types else policies.of(person, today)

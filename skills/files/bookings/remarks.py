@@ -60,7 +60,6 @@ def check_remarks(table: ImportTable, policies: Policies, bookings: Sequence[Sta
     for booking in bookings:
         if booking.row.number not in ended:
             _check_booking(table, booking, other_types)
-    _check_approvers(table, policies, bookings)
 
 
 def _check_booking(table: ImportTable, booking: StatedBooking, other_types: str) -> None:
@@ -130,10 +129,8 @@ def _fix_for(doubt: _Doubt) -> Text:
     return tr("it would count as leave that stands. Give the row its status in a status column")
 
 
-def _check_approvers(table: ImportTable, policies: Policies, bookings: Sequence[StatedBooking]) -> None:
-    """Where "Approved by" is all that a row says of its status, a row that names nobody may not be approved."""
-    if not any(booking.row.text("approved_by") for booking in bookings):
-        return
+def check_approvers(table: ImportTable, policies: Policies, bookings: Sequence[StatedBooking]) -> None:
+    """For a file that names approvers. If that is all that a row says of its status, it has to name one."""
     fix = tr("it may not be approved. Give the row its status in a status column")
     for booking in bookings:
         if booking.status or not policies.file.default.kind(booking.type).needs_approval:

@@ -1,20 +1,21 @@
 """Reading a file of bookings: what each row says, before it meets a calendar or what is stored."""
 
-from collections.abc import Collection, Mapping
+from collections import Counter
+from collections.abc import Collection
 from decimal import Decimal
 from typing import NamedTuple
 
 from planner.text import tr, tr_plural
-from skills.core.people.person import Person
 from skills.core.policy.policies import Policies
 from skills.dates import Span
 from skills.files.bookings.hours import take_hours
+from skills.files.bookings.parts import Part
 from skills.files.bookings.spans import BadCell, check_not_hourly, read_edge, read_part, spans_between
 from skills.files.bookings.statuses import read_statuses
+from skills.files.changes import Changes
 from skills.files.problems import fix_in
 from skills.files.tables import leave_kinds
 from skills.files.tables.cells import choice_reader, read_days, read_number, read_yes_or_no
-from skills.files.tables.date_columns import read_date_columns
 from skills.files.tables.table import ImportTable, TableRow
 
 
@@ -35,9 +36,10 @@ class StatedBooking(NamedTuple):
 
 
 def read_bookings(
-    table: ImportTable, policies: Policies, owners: Mapping[int, Person], stored_types: Collection[str]
+    part: Part, policies: Policies, stored_types: Collection[str], defaulted: Counter[str]
 ) -> list[StatedBooking]:
-    starts, ends = read_date_columns(table, "start", "end", required=["start", "end"])
+    """`defaulted` counts the rows that leave out each column."""
+    table, owners, starts, ends = part
     own_hours = take_hours(table, policies, owners, starts)
     leave_kinds.check_unit(table)
     types = _read_types(table, policies, stored_types)
@@ -51,9 +53,9 @@ def read_bookings(
     figure_columns = {column: table.read(column, read_days) for column in ("amount", "deducted")}
     hours = table.read("hours", read_number)
     table.raise_problems()
-    _note_default(table, "type", "annual", types)
-    _note_default(table, "part", "full", parts.keys() | firsts.keys() | lasts.keys())
-    _note_default(table, "status", "approved", statuses)
+    defaulted["type"] += len(table.rows) - len(types)
+    defaulted["part"] += len(table.rows) - len(parts.keys() | firsts.keys() | lasts.keys())
+    defaulted["status"] += len(table.rows) - len(statuses)
     bookings = []
     for row in table.rows:
         number = row.number
@@ -83,18 +85,18 @@ def read_bookings(
     return bookings
 
 
-def _note_default(table: ImportTable, column: str, default: str, given: Collection[int]) -> None:
-    """The column and its default are named as a file would write them."""
-    missing = len(table.rows) - len(given)
-    if missing:
-        note = tr_plural(
-            "No {column} given, so {default}: {n} row.",
-            "No {column} given, so {default}: {n} rows.",
-            missing,
-            column=column,
-            default=default,
-        )
-        table.changes.notes.append(note)
+def note_defaults(changes: Changes, defaulted: Counter[str]) -> None:
+    """Each column and its default are named as a file would write them."""
+    for column, default in {"type": "annual", "part": "full", "status": "approved"}.items():
+        if defaulted[column]:
+            note = tr_plural(
+                "No {column} given, so {default}: {n} row.",
+                "No {column} given, so {default}: {n} rows.",
+                defaulted[column],
+                column=column,
+                default=default,
+            )
+            changes.notes.append(note)
 
 
 def _read_types(table: ImportTable, policies: Policies, stored_types: Collection[str]) -> dict[int, str]:

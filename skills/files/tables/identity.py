@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection
+from operator import itemgetter
 
 from planner.text import Text, listing, tr
 from skills.core.people.names import fold
@@ -138,39 +139,61 @@ def person_columns(table: ImportTable) -> list[str]:
     return [column for column in ("email", *STAND_INS["email"]) if column in table.headers]
 
 
-def read_persons(table: ImportTable, persons: Collection[Person], skip_unknown: bool) -> dict[int, Person]:
-    """The person of each row: by address, else employee number, else full name. Skipped rows leave the table."""
-    columns = person_columns(table)
-    has_numbers = has_employee_numbers(table)
-    if columns == ["employee_number"] and not has_numbers:
-        header = table.headers["employee_number"]
-        table.fail_header(tr('add addresses or names beside "{header}", or head it "Employee number"', header=header))
-        table.raise_problems()
-    finder = _PersonFinder(persons)
-    answers: dict[tuple[str, str, str], Person | ValueError] = {}
-    found = {}
-    kept = []
-    for row in table.rows:
-        address = row.text("email")
-        name = full_name(row) or row.text("display_name")
-        who = (address, row.text("employee_number") if has_numbers else "", name)
-        if who not in answers:
+class RowOwners:
+    """The person of each row: by address, else employee number, else full name."""
+
+    def __init__(self, table: ImportTable, persons: Collection[Person], skip_unknown: bool) -> None:
+        self._table = table
+        self._skip_unknown = skip_unknown
+        self._columns = person_columns(table)
+        self._has_numbers = has_employee_numbers(table)
+        if self._columns == ["employee_number"] and not self._has_numbers:
+            header = table.headers["employee_number"]
+            fix = tr('add addresses or names beside "{header}", or head it "Employee number"', header=header)
+            table.fail_header(fix)
+            table.raise_problems()
+        self._finder = _PersonFinder(persons)
+        self._cells_of = itemgetter(*(column for column in COLUMNS if column in table.headers))
+        self._answers: dict[object, Person | ValueError] = {}
+
+    def is_skipped(self, row: TableRow) -> bool:
+        """If so, the preview says so."""
+        if not self._skip_unknown or not isinstance(self._answer(row), NotOnRoster):
+            return False
+        who = row.text("email") or _name_in(row) or row.text("employee_number")
+        self._table.changes.skipped.add_later(_not_on_roster, row.number, who)
+        return True
+
+    def of(self, row: TableRow) -> Person | None:
+        """None if that is a problem, which the table then has."""
+        answer = self._answer(row)
+        if not isinstance(answer, ValueError):
+            return answer
+        column = next((column for column in self._columns if row.text(column)), self._columns[0])
+        self._table.fail_cell(row, column, fix_in(answer))
+        return None
+
+    def _answer(self, row: TableRow) -> Person | ValueError:
+        cells = self._cells_of(row.cells)
+        if cells not in self._answers:
+            number = row.text("employee_number") if self._has_numbers else ""
             try:
-                answers[who] = finder.find(*who)
+                self._answers[cells] = self._finder.find(row.text("email"), number, _name_in(row))
             except ValueError as error:
-                answers[who] = error.with_traceback(None)
-        answer = answers[who]
-        if skip_unknown and isinstance(answer, NotOnRoster):
-            table.changes.skipped.add_later(_not_on_roster, row.number, address or name or row.text("employee_number"))
-            continue
-        kept.append(row)
-        if isinstance(answer, ValueError):
-            column = next((column for column in columns if row.text(column)), columns[0])
-            table.fail_cell(row, column, fix_in(answer))
-        else:
-            found[row.number] = answer
-    table.rows = kept
-    return found
+                self._answers[cells] = error.with_traceback(None)
+        return self._answers[cells]
+
+
+def _name_in(row: TableRow) -> str:
+    return full_name(row) or row.text("display_name")
+
+
+def read_persons(table: ImportTable, persons: Collection[Person], skip_unknown: bool) -> dict[int, Person]:
+    """By row number. Skipped rows leave the table."""
+    owners = RowOwners(table, persons, skip_unknown)
+    table.rows = [row for row in table.rows if not owners.is_skipped(row)]
+    found = {row.number: owners.of(row) for row in table.rows}
+    return {number: person for number, person in found.items() if person}
 
 
 def _not_on_roster(number: int, who: str) -> Text:

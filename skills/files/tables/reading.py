@@ -1,7 +1,7 @@
 """From a sheet to a table: the rows under its header, and what stands around and beside them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from planner.text import listing, tr
@@ -33,6 +33,20 @@ def read_table(
     options: ReadingOptions,
     most_rows: int = MAX_ROWS,
 ) -> ImportTable:
+    table, rows = open_table(sheet, layout, required, changes, options, most_rows)
+    table.rows = list(rows)
+    return table
+
+
+def open_table(
+    sheet: Sheet,
+    layout: ColumnLayout,
+    required: Sequence[str],
+    changes: Changes,
+    options: ReadingOptions,
+    most_rows: int = MAX_ROWS,
+) -> tuple[ImportTable, Iterator[TableRow]]:
+    """The table keeps none of its rows, and is complete once they have all been read."""
     matcher = HeaderMatcher(layout, required, options)
     header = matcher.find(sheet, options.get("worksheet"))
     grid = sheet.grids[header.grid_name]
@@ -41,9 +55,7 @@ def read_table(
     reader.check_header()
     reader.read_titles(sheet, options.get("titles", ()))
     reader.watch_unread_columns(layout)
-    reader.read_rows(line for line in grid.lines() if line.number > header.line.number)
-    reader.table.raise_problems()
-    return reader.table
+    return reader.table, reader.read_rows(line for line in grid.lines() if line.number > header.line.number)
 
 
 class _TableReader:
@@ -54,6 +66,12 @@ class _TableReader:
         self._texts = [clean(text[:MAX_CELL]) for text in header.line.cells]
         self._width = max((place + 1 for place, text in enumerate(self._texts) if text), default=0)
         self._read_places = {place for places in header.places.values() for place in places}
+        self._places_read = max(self._read_places, default=0) + 1
+        self._columns: list[tuple[str, int, dict[str, str]]] = [
+            (column, places[0], {}) for column, places in header.places.items()
+        ]
+        """Each with its place, and its values so far. A large file repeats them, and they are kept only once."""
+        self._twins = [(column, place) for column, places in header.places.items() for place in places[1:]]
         self._watched: dict[int, UnreadColumn] = {}
         self._commented_rows: list[int] = []
         headers = {column: self._header_at(places[0]) for column, places in header.places.items()}
@@ -137,7 +155,7 @@ class _TableReader:
             if column:
                 self._watched[place] = column
 
-    def read_rows(self, lines: Iterable[GridLine]) -> None:
+    def read_rows(self, lines: Iterable[GridLine]) -> Iterator[TableRow]:
         footnotes: list[GridLine] = []
         hidden = []
         for line in lines:
@@ -149,9 +167,9 @@ class _TableReader:
                 footnotes.append(GridLine(line.number, line.cells[:1]))
                 continue
             # What looked like footnotes were rows after all, since the table goes on under them.
-            for held in (*footnotes, line):
-                self._add_row(held)
-            footnotes = []
+            while footnotes:
+                yield self._row(footnotes.pop(0))
+            yield self._row(line)
         for line in footnotes:
             self._add_titles(line.cells)
             note = tr('a note under the table, "{note}"', note=clean(line.cells[0])[:QUOTED])
@@ -162,31 +180,39 @@ class _TableReader:
             rows = _some_rows(self._commented_rows)
             self._changes.warnings.add(tr("Comments on cells are not imported. Rows with one: {rows}.", rows=rows))
         self.table.unread_samples = [column.sample for column in self._watched.values() if column.sample]
+        self.table.raise_problems()
 
     def _repeats_header(self, line: GridLine) -> bool:
         """A printed report has its header again at the top of each page."""
         return clean(line.cells[0]) == self._texts[0] and [clean(text) for text in line.cells] == self._texts
 
-    def _add_row(self, line: GridLine) -> None:
-        row = TableRow(line.number, {})
-        for column, places in self._header.places.items():
-            row.cells[column] = self._value(line, column, places[0])
-            for place in places[1:]:
-                self._merge_twin(row, column, self._header_at(place), self._value(line, column, place))
-        self.table.rows.append(row)
+    def _row(self, line: GridLine) -> TableRow:
+        cells = {}
+        written = line.cells if len(line.cells) >= self._places_read else [*line.cells, *[""] * self._places_read]
+        for column, place, values in self._columns:
+            text = written[place]
+            is_known = text in values and not isinstance(text, Unreadable)
+            cells[column] = values[text] if is_known else self._value(line, column, place, values)
+        row = TableRow(line.number, cells)
+        for column, place in self._twins:
+            self._merge_twin(row, column, self._header_at(place), self._value(line, column, place, {}))
         if self._watched:
             self._check_unread_cells(line)
         if any(line.cells[self._width :]):
             self._check_extra_cells(line)
         if line.struck or line.comments:
             self._note_markings(line)
+        return row
 
-    def _value(self, line: GridLine, column: str, place: int) -> str:
+    def _value(self, line: GridLine, column: str, place: int, values: dict[str, str]) -> str:
+        """A sound one is added to `values`, under the text that the file has for it."""
         text = self._limited_cell(line, place)
         if isinstance(text, Unreadable):
             self.table.fail_at(self._file_cell(line, place), text.fix())
         elif column != "reason" and _ERROR.fullmatch(text):
             self.table.fail_at(self._file_cell(line, place), Unreadable(text).fix())
+        elif place < len(line.cells):
+            values[line.cells[place]] = text
         return text
 
     def _merge_twin(self, row: TableRow, column: str, header: str, text: str) -> None:

@@ -1,7 +1,7 @@
 """A file's rows under the names of our columns, and the problems found in them."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeVar
 
 from planner.text import Text, tr
@@ -61,7 +61,20 @@ class ImportTable:
     """The first cell that is read and struck through, by row number."""
     unread_samples: list[list[FileCell]] = field(default_factory=list)
     """The first cells of each unread column that passed for plain text."""
-    _problems: list[tuple[int, Text]] = field(default_factory=list)
+    _problems: dict[tuple[int, Text], None] = field(default_factory=dict)
+    """Each with its row's number, in the order in which they were found."""
+
+    def part(self, rows: list[TableRow]) -> "ImportTable":
+        """A table of some rows. Its further problems are its own, until `take_problems`."""
+        return replace(self, rows=rows, _problems=dict(self._problems))
+
+    def take_problems(self, part: "ImportTable") -> None:
+        for number, problem in part._problems:
+            self._add_problem(number, problem)
+
+    @property
+    def has_problems(self) -> bool:
+        return bool(self._problems)
 
     def read(self, column: str, reader: Callable[[str], T], required: bool = False) -> dict[int, T]:
         """The column's values by row number. Empty cells are left out, and so are those that are problems."""
@@ -118,9 +131,9 @@ class ImportTable:
         self._add_problem(cell.number, problem)
 
     def _add_problem(self, number: int, problem: Text) -> None:
-        self._problems.append((number, problem))
+        self._problems[number, problem] = None
         if len(self._problems) == _MAX_PROBLEMS:
-            self._problems.append((0, tr("Reading stopped after {n} problems.", n=_MAX_PROBLEMS)))
+            self._problems[0, tr("Reading stopped after {n} problems.", n=_MAX_PROBLEMS)] = None
             self.raise_problems()
 
     def raise_problems(self) -> None:
