@@ -11,6 +11,7 @@ from planner.models.usage import Usage
 from planner.question import Question
 from planner.text import Wording, lines
 from planner.values import Results, pack, plain, unpack, word
+from planner.values.packing import without_data
 
 Outcome = Literal["done", "answered", "awaiting_confirmation", "asked", "refused", "not_understood", "failed"]
 Status = Literal["planned", "sending", "done", "failed", "partial", "unknown", "asked", "refused", "skipped"]
@@ -237,7 +238,7 @@ class Run(BaseModel):
 
     def _last_result(self) -> Any:
         done = [self.journal.get(step.key) for step in self.steps if step.undo and step.status == "done"]
-        wordings = [word(unpack(entry.value)) for entry in done if entry]
+        wordings = [word(unpack(without_data(entry.value))) for entry in done if entry]
         if not wordings:
             return self.variables.get(LAST_RESULT)
         result = lines(wordings)

@@ -34,7 +34,7 @@ cli.add_typer(transfer.exports, name="export")
 
 def main() -> None:
     # Start-up makes many objects that stay, and the default has the collector walk them again and again.
-    gc.set_threshold(20_000)
+    gc.set_threshold(50_000)
     try:
         cli(prog_name="deskhand")
     finally:

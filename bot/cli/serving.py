@@ -1,6 +1,5 @@
 """The commands that run until they are stopped."""
 
-import gc
 import sys
 from contextlib import AsyncExitStack
 from typing import Annotated
@@ -23,7 +22,7 @@ def serve() -> None:
         stop.seconds_to_stop = GRACE + 8
         app = await stack.enter_async_context(common.opened("create", quiet=False))
         await stack.enter_async_context(serving(app))
-        _tune_for_serving()
+        await _tune_for_serving(stack)
 
     common.run(stop.run_until_stopped(start))
 
@@ -42,7 +41,7 @@ def demo(
 
         running = await stack.enter_async_context(demonstration(port))
         typer.echo(f"The Deskhand demo is at {running.url} (Ctrl-C stops it and deletes its data).")
-        _tune_for_serving()
+        await _tune_for_serving(stack)
 
     if terminal:
         common.run(_print_main_job())
@@ -58,8 +57,10 @@ async def _print_main_job() -> None:
             typer.echo(f"{paragraph}\n")
 
 
-def _tune_for_serving() -> None:
-    # What is loaded by now lives as long as the process, so the collector need not walk it during requests.
-    gc.freeze()
+async def _tune_for_serving(stack: AsyncExitStack) -> None:
+    from bot.background import in_background
+    from bot.garbage import collect_when_quick
+
+    await stack.enter_async_context(in_background(collect_when_quick()))
     # DBOS's threads need the interpreter several times while they hold SQLite's write lock.
     sys.setswitchinterval(0.001)

@@ -26,8 +26,8 @@ class Upkeep:
         at = self.workplaces.of_operator()
         for chat in self.chats:
             await chat.link_everyone()
+        await notices.follow_up_all(at)
         async with at.transaction():
-            await notices.follow_up(at, remind=True)
             await notices.warn_of_expiry(at)
         await purge(self.workplaces.database, self.keep_text_days, at.today)
         await uploads.discard_old(at.db, at.now)

@@ -4,13 +4,14 @@ from contextlib import suppress
 from typing import Any
 
 from planner.execution.approval import Approval, Unapproved
-from planner.execution.calls import Invoker, value_of
+from planner.execution.calls import Invoker, length_of, value_of
 from planner.execution.effects import news_in, repeats_effect, set_effect
 from planner.execution.hooks import Call
 from planner.execution.journal import JournalWriter, entry_for
 from planner.execution.mode import Mode
 from planner.execution.stopping import mark_stopped
 from planner.language import Halt
+from planner.pacing import aside
 from planner.run import JournalEntry, Step
 from planner.signals import Stop
 from planner.values import UNKNOWN
@@ -31,7 +32,7 @@ class Applying(Mode):
     async def query(self, step: Step, call: Call) -> Any:
         value = await self._invoker.evaluate(call)
         step.status = "done"
-        self._journal.defer(entry_for(step, value))
+        self._journal.defer(await aside(length_of(value), entry_for, step, value))
         return value
 
     async def transact(self, step: Step, call: Call) -> Any:
@@ -44,7 +45,7 @@ class Applying(Mode):
             set_effect(step, call, value, resolved)
             self._check_effect(step)
             step.status = "done"
-            entries.append(entry_for(step, value))
+            entries.append(await aside(length_of(value), entry_for, step, value))
         return value
 
     async def send(self, step: Step, call: Call) -> Any:

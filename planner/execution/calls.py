@@ -15,6 +15,7 @@ from planner.execution.exposure import could_leak
 from planner.execution.hooks import Call, Hook, Hooks
 from planner.functions.definition import Function
 from planner.functions.schemas import ANYTHING, Schema
+from planner.pacing import aside
 from planner.run import Exposure
 from planner.signals import Breakdown, Interrupted, Stop
 from planner.text import ENGLISH, Text, tr, worded
@@ -127,6 +128,12 @@ def _fitted(value: Any, schema: Schema) -> Any:
     return plain(value, guarded=True)
 
 
+def length_of(value: Any) -> int:
+    """How many items there are to get through in a result or a plan's value."""
+    inner = data(value)
+    return len(inner) if isinstance(inner, list) else 1
+
+
 def digest(*values: Any) -> str:
     return hashlib.sha256(json.dumps(values, sort_keys=True, default=str).encode()).hexdigest()[:32]
 
@@ -136,7 +143,7 @@ async def value_of(call: Call, result: Any) -> Any:
     if result is UNKNOWN:
         return UNKNOWN
     async with _guard(call.function):
-        value = to_value(result)
+        value = await aside(length_of(result), to_value, result)
         measure(value)
         return value
 

@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
+from functools import lru_cache
 from typing import Literal
 
 from planner.text.language import Language, Number, spoken
-from planner.text.text import Part, Text, Value, changed, worded
+from planner.text.text import Part, Text, Value, changed, tr, worded
 
 Cell = Value | None
 TableStyle = Literal["rows", "grid", "file"]
 """A `grid` is a picture in characters of one width, such as a calendar. A `file` is also sent as a spreadsheet."""
-_DATE = "EEE d MMM y"
 
 
 class Table(Text):
@@ -101,4 +101,9 @@ def _word(cell: Cell, language: Language) -> str:
         return ""
     if isinstance(cell, str):
         return " ".join(worded(cell, language).splitlines())
-    return language.date(cell, _DATE) if isinstance(cell, date) else language.number(cell)
+    return _date_in(cell, language) if isinstance(cell, date) else language.number(cell)
+
+
+@lru_cache(maxsize=4096)
+def _date_in(day: date, language: Language) -> str:
+    return worded(tr("{day:EEE d MMM y}", day=day), language)

@@ -15,6 +15,8 @@ _PART_SIZE = 16
 
 Value = str | Number | date
 Readers = tuple[str, ...]
+_UNRESTRICTED: frozenset[Readers] = frozenset()
+_TYPED = (str, int, float, Decimal, date)
 
 
 class Part(NamedTuple):
@@ -41,13 +43,21 @@ class Text(str):
     def __new__(cls, *pieces: str | Part) -> "Text":
         if len(pieces) == 1 and isinstance(pieces[0], Text):
             return pieces[0]
-        parts = _merged(part for piece in pieces for part in _parts_of(piece))
-        text = super().__new__(cls, "".join(part.text if part.readers is None else part.public for part in parts))
+        parts = _merged(pieces)
+        restrictions: set[Readers] = set()
+        size = _PART_SIZE * len(parts)
+        for words, readers, public in parts:
+            size += _size_of(words) + _size_of(public)
+            if readers is not None:
+                restrictions.add(readers)
+            if isinstance(words, Text):
+                restrictions |= words.restrictions
+            if isinstance(public, Text):
+                restrictions |= public.restrictions
+        text = super().__new__(cls, "".join([part.text if part.readers is None else part.public for part in parts]))
         text.parts = parts
-        inner = [piece for part in parts for piece in (part.text, part.public)]
-        own = {part.readers for part in parts if part.readers is not None}
-        text.restrictions = _restrictions_in(inner).union(own)
-        text.size = _PART_SIZE * len(parts) + sum(map(_size_of, inner))
+        text.restrictions = frozenset(restrictions) if restrictions else _UNRESTRICTED
+        text.size = size
         return text
 
     @classmethod
@@ -108,8 +118,13 @@ class Translatable(Text):
         text.id = id
         text.plural_id = plural_id
         text.values = values
-        text.restrictions = _restrictions_in(values.values())
-        text.size = _PART_SIZE + len(id) + sum(_size_of(value) for value in values.values() if isinstance(value, str))
+        text.restrictions = _UNRESTRICTED
+        text.size = _PART_SIZE + len(id)
+        for value in values.values():
+            if isinstance(value, Text) and value.restrictions:
+                text.restrictions |= value.restrictions
+            if isinstance(value, str):
+                text.size += _size_of(value)
         return text
 
     @property
@@ -132,12 +147,20 @@ class Translatable(Text):
         return _filled(self.id, self.plural_id, self.values, language)
 
 
+_NOT_PLAIN = (Text, Part)
+
+
 def tr(id: str, /, **values: object) -> Text:
     """A sentence of the catalogue: `tr("{person} is back on {day:EEE d MMM}.", person=person, day=day)`.
 
     A number follows the locale, so give a year as a string. A date takes a CLDR pattern. Anything else gives its `str`.
     """
-    return Translatable(id, _as_values(values))
+    return Translatable(id, _as_values(values)) if values else _without_values(id, spoken())
+
+
+@lru_cache(maxsize=4096)
+def _without_values(id: str, _language: Language) -> Text:
+    return Translatable(id, {})
 
 
 def tr_plural(id: str, plural_id: str, n: Number, /, **values: object) -> Text:
@@ -151,8 +174,7 @@ def worded(text: str, language: Language) -> str:
 
 
 def _as_values(values: Mapping[str, object]) -> dict[str, Value]:
-    typed = (str, int, float, Decimal, date)
-    return {name: value if isinstance(value, typed) else str(value) for name, value in values.items()}
+    return {name: value if isinstance(value, _TYPED) else str(value) for name, value in values.items()}
 
 
 def _filled(
@@ -179,31 +201,25 @@ def _fields(template: str) -> list[tuple[str, str | None, str]]:
     return [(literal, name, pattern or "") for literal, name, pattern, _ in Formatter().parse(template)]
 
 
-def _parts_of(piece: str | Part) -> tuple[Part, ...]:
-    if isinstance(piece, Text):
-        return piece.parts
-    return (piece if isinstance(piece, Part) else Part(piece),)
-
-
-def _merged(parts: Iterable[Part]) -> tuple[Part, ...]:
+def _merged(pieces: Iterable[str | Part]) -> tuple[Part, ...]:
     """Plain public neighbours become one part, so that equal texts have equal parts however they were joined."""
     merged: list[Part] = []
     plain: list[str] = []
-    for part in parts:
-        if part.readers is None and not isinstance(part.text, Text):
-            plain.append(part.text)
+    for piece in pieces:
+        if not isinstance(piece, _NOT_PLAIN):
+            plain.append(piece)
             continue
-        if any(plain):
-            merged.append(Part("".join(plain)))
-        plain = []
-        merged.append(part)
+        for part in piece.parts if isinstance(piece, Text) else (piece,):
+            if part.readers is None and not isinstance(part.text, Text):
+                plain.append(part.text)
+                continue
+            if any(plain):
+                merged.append(Part("".join(plain)))
+            plain = []
+            merged.append(part)
     if any(plain) or not merged:
         merged.append(Part("".join(plain)))
     return tuple(merged)
-
-
-def _restrictions_in(pieces: Iterable[object]) -> frozenset[Readers]:
-    return frozenset(readers for piece in pieces if isinstance(piece, Text) for readers in piece.restrictions)
 
 
 def _size_of(piece: str) -> int:

@@ -8,6 +8,8 @@ from planner.text import Text, tr
 MAX_SIZE = 4_000_000
 """Characters in one value, with `_ITEM_SIZE` counted for each item in it."""
 MAX_DEPTH = 32
+BULK_ITEM_SIZE = 80
+"""What each item of a function's own long list counts for, so that it can have 50,000."""
 _ITEM_SIZE = 16
 
 Extent = tuple[int, int]

@@ -1,5 +1,6 @@
 """A plan's value as JSON, for the journal and for digests. It is in no language."""
 
+import json
 from dataclasses import replace
 from typing import Any
 
@@ -10,6 +11,10 @@ from planner.values.value import Row, Worded
 
 def pack(value: Any) -> Any:
     match value:
+        case Worded(is_bulk=True):
+            # As one string for each item, which whoever stores it can write far sooner than all its parts.
+            items = [json.dumps(pack(item), ensure_ascii=False) for item in value.data]
+            return {"bulk": pack(replace(value, data=items, is_bulk=False))}
         case Worded(row=Row(columns, cells)):
             return {"row": [pack(replace(value, row=None)), cells_to_json(columns), cells_to_json(cells)]}
         case Worded(concealed=True):
@@ -29,6 +34,9 @@ def pack(value: Any) -> Any:
 
 def unpack(packed: Any) -> Any:
     match packed:
+        case {"bulk": inner}:
+            whole = unpack(inner)
+            return replace(whole, data=[unpack(json.loads(item)) for item in whole.data], is_bulk=True)
         case {"row": [inner, columns, cells]}:
             return replace(unpack(inner), row=Row(tuple(map(text_from_json, columns)), cells_from_json(cells)))
         case {"worded": [inner, text]}:
@@ -43,4 +51,14 @@ def unpack(packed: Any) -> Any:
             return [unpack(item) for item in packed]
         case {"fields": fields}:
             return {key: unpack(item) for key, item in fields.items()}
+    return packed
+
+
+def without_data(packed: Any) -> Any:
+    """A packed value that words itself the same, and is quicker to unpack."""
+    match packed:
+        case {"bulk": inner}:
+            return without_data(inner)
+        case {"worded": [_, text]} | {"concealed": [_, text]}:
+            return text
     return packed

@@ -4,6 +4,7 @@ import dataclasses
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import date
 from decimal import Decimal
+from functools import cache
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict
@@ -16,6 +17,7 @@ from planner.values.value import Row, Worded, data
 from planner.values.wording import word
 
 Item = TypeVar("Item")
+_BULK = 1000
 
 
 class Result(BaseModel):
@@ -91,18 +93,22 @@ def to_value(result: Any) -> Any:
             text = lines([word(value), tr("(There are more results than these.)")])
             return Worded(data(value), text, next_page=result.next)
         case Results():
-            return _list_value(result)
+            return dataclasses.replace(_list_value(result), is_bulk=len(result) > _BULK)
         case list() | tuple():
             return [to_value(item) for item in result]
         case Mapping():
             return {str(key): to_value(item) for key, item in result.items()}
         case BaseModel():
-            names = [name for name, field in type(result).model_fields.items() if not field.exclude]
-            return _record_value(result, names)
+            return _record_value(result, _readable_fields(type(result)))
         case _ if dataclasses.is_dataclass(result):
             names = [field.name for field in dataclasses.fields(result) if not field.name.startswith("_")]
             return _record_value(result, names)
     return to_jsonable_python(result, fallback=str)
+
+
+@cache
+def _readable_fields(model: type[BaseModel]) -> list[str]:
+    return [name for name, field in model.model_fields.items() if not field.exclude]
 
 
 def _list_value(results: Results[Any]) -> Any:

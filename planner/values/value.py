@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from planner.text import Cell, Text
-from planner.values.limits import Extent, Measured, extent_of, measure
+from planner.values.limits import BULK_ITEM_SIZE, Extent, Measured, extent_of, measure
 
 
 class Row(NamedTuple):
@@ -27,9 +27,13 @@ class Worded(Measured):
     """For one page of several: what the system gave for asking for the next."""
     row: Row | None = None
     """It is as private as `text`."""
+    is_bulk: bool = False
+    """A long list that a function of this process made. No plan built it, so only its length is limited."""
 
     @cached_property
     def extent(self) -> Extent:
+        if self.is_bulk:
+            return BULK_ITEM_SIZE * len(self.data), extent_of(self.data[:1])[1]
         size, levels = extent_of(self.data)
         return size + measure(self.text), levels
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any, Protocol, get_args
 
+from planner.pacing import aside, paced
 from planner.text import Text, text_to_json
 from skills.core.events import Event, TriggerKind, events
 from skills.core.notices import Closing, Notice, Post
@@ -36,10 +37,10 @@ class Pending:
     async def write(
         self, db: Session, actor: Person, now: datetime, postbox: Postbox | None, can_trigger: bool = True
     ) -> None:
-        rows = [_row(event, actor, now, can_trigger) for event in self.events]
+        rows = [_row(event, actor, now, can_trigger) async for event in paced(self.events)]
         await db.many(events.insert(), rows)
         if postbox:
-            await postbox.post(db, *self._messages())
+            await postbox.post(db, *await aside(len(self._happened), self._messages))
 
     def _messages(self) -> tuple[list[Notice | Post], list[Closing]]:
         """A notice whose topic is closed later in the same transaction is not sent at all."""

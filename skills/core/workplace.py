@@ -119,4 +119,5 @@ class Workplace(Context):
                     await self._pending.write(self.db, self.caller, self.now, self._postbox, not self.is_automated)
             finally:
                 self._pending.discard()
+                self.roster.forget_names()
                 self.rehearsing = False

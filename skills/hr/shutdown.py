@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from planner import Refuse, Results, Text
+from planner.pacing import aside, paced
 from planner.text import lines, listing, tr, tr_plural
 from skills.core.arguments.types import When, Who
 from skills.core.days import read_period
@@ -26,6 +27,7 @@ from skills.leave.results import Booking
 from skills.leave.wording import describe_spans
 
 _MOST_NAMED = 25
+_MOST_OVERDRAWN = 200
 
 
 async def shutdown(
@@ -39,13 +41,13 @@ async def shutdown(
     check_period(at, period)
     calendar = await Calendar.load(at.db, everyone)
     booked = await store.leaves_of(at, everyone, period.start, period.end)
-    giving_way = [cut for person in everyone for cut in _giving_way(at, booked[person.id], period)]
+    giving_way = [cut async for person in paced(everyone) for cut in _giving_way(at, booked[person.id], period)]
     await cancelling.withdraw(approvers, persons, giving_way, tr("A shutdown takes its place."))
 
     accounts = await store.accounts(at, everyone, period.start)
     leaves = []
     overdrawn: defaultdict[Text, list[Person]] = defaultdict(list)
-    for account in accounts.values():
+    async for account in paced(accounts.values()):
         theirs = _free_days(at, calendar, account, Wish(account.person, period, type, reason or "company shutdown"))
         shortfall = account.overdrawn_by(theirs)
         if shortfall:
@@ -65,7 +67,7 @@ async def shutdown(
         type=type_name(type),
     )
     notes = _notes([person for person in everyone if person.id not in affected], giving_way, overdrawn)
-    found = report(approvers, persons, leaves, reasons=False)
+    found = await aside(len(leaves), report, approvers, persons, leaves, reasons=False)
     return Results(found, lines([heading, found.text, *(Text.private(note, [HR]) for note in notes)]))
 
 
@@ -97,7 +99,7 @@ def _free_days(at: Workplace, calendar: Calendar, account: Account, wish: Wish) 
 def _notes(left_out: Sequence[Person], giving_way: Sequence[Cut], overdrawn: dict[Text, list[Person]]) -> list[Text]:
     notes = []
     for days, persons in overdrawn.items():
-        names = listing(person.name for person in persons)
+        names = listing((person.name for person in persons), most=_MOST_OVERDRAWN)
         notes.append(tr("Warning: it overdraws {names} by {days}.", names=names, days=days))
     if giving_way:
         replaced = len({leave.request for leave, _ in giving_way})

@@ -5,11 +5,13 @@ from datetime import date, timedelta
 
 import sqlalchemy as sa
 
-from planner import Text
+from planner import Refuse, Text
+from planner.pacing import in_lists, paced
 from planner.text import tr
 from skills.core.days import describe_days
 from skills.core.people.calendar import Calendar
 from skills.core.people.person import Person
+from skills.core.people.roster import people_where
 from skills.core.people.tables import people
 from skills.core.workplace import Workplace
 from skills.dates import Period
@@ -19,14 +21,26 @@ from skills.leave.results import Away
 from skills.leave.tables import bookings
 from skills.leave.wording import amount_of, away_on, dates_of, public_type
 
+_FEW = 200
+_MOST_LISTED = 25_000
 _NEAR = timedelta(7)
 _FAR = timedelta(400)
+_IN_PERIOD = sa.and_(bookings.c.end >= sa.bindparam("first"), bookings.c.start <= sa.bindparam("last"))
+_BOOKED = sa.select(bookings.c.person_id).where(bookings.c.status == "approved", _IN_PERIOD)
+_FIRST_BOOKED = _BOOKED.limit(_MOST_LISTED + 1)
+# The status is hidden from the planner of SQLite, which would prefer that index and read everyone's bookings.
+_BOOKED_OF = sa.select(bookings.c.person_id).where(
+    bookings.c.person_id.in_(sa.bindparam("ids", expanding=True)), bookings.c.status + "" == "approved", _IN_PERIOD
+)
+_PEOPLE_BOOKED_AS = people_where(
+    people.c.id.in_(_BOOKED.where(bookings.c.type.in_(sa.bindparam("types", expanding=True))))
+)
 
 
 async def absences(at: Workplace, period: Period, persons: Collection[Person] | None = None) -> list[Away]:
     """Approved leave that touches the period. Bookings that run on are one absence, to hide a change of type."""
-    if persons is None:
-        persons = await _people_booked(at, period)
+    if persons is None or len(persons) > _FEW:
+        persons = await _booked_among(at, period, persons)
     calendar = await Calendar.load(at.db, persons)
     wanted = halves(period.spans)
     # Most absences end within days of the period. Only the others need more of that person's bookings.
@@ -35,7 +49,7 @@ async def absences(at: Workplace, period: Period, persons: Collection[Person] | 
     leaves = await store.leaves_of(at, persons, first, last, ["approved"])
     found = []
     away_for_longer = []
-    for person in persons:
+    async for person in paced(persons):
         theirs = _absences_of(at, calendar, person, leaves[person.id], wanted)
         if theirs and (theirs[-1].back > last or not _works_between(calendar, person, first, theirs[0].start)):
             away_for_longer.append(person)
@@ -43,16 +57,31 @@ async def absences(at: Workplace, period: Period, persons: Collection[Person] | 
             found += theirs
     if away_for_longer:
         leaves = await store.leaves_of(at, away_for_longer, period.start - _FAR, period.end + _FAR, ["approved"])
-        for person in away_for_longer:
+        async for person in paced(away_for_longer):
             found += _absences_of(at, calendar, person, leaves[person.id], wanted)
     return sorted(found, key=lambda away: (away.start, away.person.name))
 
 
-async def _people_booked(at: Workplace, period: Period, *conditions: sa.ColumnElement[bool]) -> list[Person]:
-    ids = sa.select(bookings.c.person_id).where(
-        bookings.c.status == "approved", bookings.c.end >= period.start, bookings.c.start <= period.end, *conditions
-    )
-    return await at.roster.where(people.c.id.in_(ids))
+async def _booked_among(at: Workplace, period: Period, persons: Collection[Person] | None) -> list[Person]:
+    """Refuses more bookings than anyone could read through."""
+    days = {"first": period.start, "last": period.end}
+    if persons is None:
+        rows = list(await at.db.all(_FIRST_BOOKED, days))
+    else:
+        rows = []
+        for ids in in_lists((person.id for person in persons), _FEW):
+            rows += await at.db.all(_BOOKED_OF, days | {"ids": ids})
+            if len(rows) > _MOST_LISTED:
+                break
+    if len(rows) > _MOST_LISTED:
+        raise Refuse(
+            tr(
+                "That is over {n} bookings, which is too many to list. Ask about a team or a shorter period.",
+                n=_MOST_LISTED,
+            )
+        )
+    booked = await at.roster.by_id(row.person_id for row in rows)
+    return [person for person in booked.values() if persons is not None or not person.has_left(at.now)]
 
 
 def _absences_of(
@@ -87,11 +116,11 @@ async def working_from_home(
     if not types:
         return []
     if persons is None:
-        persons = await _people_booked(at, period, bookings.c.type.in_(types))
+        persons = await at.roster.select(_PEOPLE_BOOKED_AS, first=period.start, last=period.end, types=types)
     wanted = halves(period.spans)
     booked = await store.leaves_of(at, persons, period.start, period.end, ["approved"])
     found = []
-    for person in sorted(persons, key=lambda person: person.name):
+    async for person in paced(sorted(persons, key=lambda person: person.name)):
         theirs = [leave for leave in booked[person.id] if leave.type in types]
         within = [piece for leave in theirs for piece in leave.over(halves([leave]) & wanted)]
         if within:

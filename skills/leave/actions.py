@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Annotated, Literal
 
 from planner import HIDDEN, PRIVATE, Refuse, Results
+from planner.pacing import aside, paced
 from planner.signals import asking_about
 from planner.text import lines, listing, titled, tr
 from skills.core.arguments.types import ME, When, Who
@@ -33,15 +34,16 @@ async def request(
     type = type_named(at, type)
     calendar = await Calendar.load(at.db, people)
     # "3 working days" depends on a person's calendar, so the dates are read once for each calendar.
-    by_calendar = {person.calendar: person for person in people}
-    periods = {key: read_leave_period(at, when, type, calendar, person) for key, person in by_calendar.items()}
-    wishes = [Wish(person, periods[person.calendar], type, reason) for person in people]
+    by_calendar = {person.calendar: person async for person in paced(people)}
+    periods = {key: read_leave_period(at, when, type, calendar, one) async for key, one in paced(by_calendar.items())}
+    wishes = [Wish(person, periods[person.calendar], type, reason) async for person in paced(people)]
     booked = await filing.book(approvers, calendar, wishes)
     at.undo = undoing.cancelling_of(persons, booked.leaves)
-    found = report(approvers, persons, booked.leaves, booked.notes)
+    found = await aside(len(people), report, approvers, persons, booked.leaves, booked.notes)
     if len(people) == 1:
         return found
-    return Results(found, titled(title_for_group(at, persons, booked.leaves), found.text))
+    title = await aside(len(people), title_for_group, at, persons, booked.leaves)
+    return Results(found, titled(title, found.text))
 
 
 async def cancel(
@@ -66,7 +68,7 @@ async def cancel(
 
     cancelled = await cancelling.cancel(approvers, persons, when, is_meant)
     at.undo = undoing.rebooking_of(persons, cancelled.leaves)
-    return report(approvers, persons, cancelled.leaves, cancelled.notes, reasons=False)
+    return await aside(len(person), report, approvers, persons, cancelled.leaves, cancelled.notes, reasons=False)
 
 
 async def move(when: When, to: When, at: Workplace, person: Who = ME) -> list[Booking]:

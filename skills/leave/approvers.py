@@ -18,6 +18,7 @@ from skills.leave.tables import delegations
 
 _ANY_TIME_ZONE = timedelta(2)
 """An approver's today is never further than this from the caller's."""
+_DELEGATIONS = sa.select(delegations).where(delegations.c.person_id.in_(sa.bindparam("ids", expanding=True)))
 
 
 @dataclass(frozen=True)
@@ -145,7 +146,7 @@ async def _with_managers(at: Workplace, others: Collection[Person], persons: Col
 
 
 async def _current_delegates(at: Workplace, approvers: Mapping[int, Person]) -> dict[int, Person]:
-    rows = await at.db.all(sa.select(delegations).where(delegations.c.person_id.in_(approvers)))
+    rows = await at.db.all(_DELEGATIONS, {"ids": list(approvers)})
     current = [row for row in rows if row.start <= approvers[row.person_id].day_at(at.now) <= row.end]
     stand_ins = await at.roster.by_id(row.delegate_id for row in current)
     return {row.person_id: stand_ins[row.delegate_id] for row in current}

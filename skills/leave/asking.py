@@ -96,7 +96,8 @@ class Briefing:
 
     at: Workplace
     accounts: Mapping[int, Account]
-    colleagues_away: Sequence[tuple[Person, Sequence[Leave]]]
+    away: Mapping[int, Sequence[Leave]]
+    """Of their colleagues, by id."""
     cover: Cover
     decisions: Mapping[str, Sequence[store.Decision]]
     teams: Mapping[int | None, Sequence[Person]]
@@ -112,7 +113,6 @@ class Briefing:
         accounts = await store.accounts(at, askers, first)
         colleagues = await at.roster.where(people.c.manager_id.in_({person.manager_id for person in askers}))
         away = await store.leaves_of(at, colleagues, first, last, ["approved"])
-        colleagues_away = [(colleague, away[colleague.id]) for colleague in colleagues if away[colleague.id]]
         cover = await load_cover(at, askers, first, last)
         decisions = await store.decisions_on(at, [leave for leave in leaves if leave.steps])
         teams = defaultdict(list)
@@ -122,7 +122,7 @@ class Briefing:
         if len(askers) <= _MOST_CALENDARS:
             days = _weeks_around(first, last)
             attendance = await Attendance.load(at, [*askers, *colleagues], days[0], days[-1])
-        return cls(at, accounts, colleagues_away, cover, decisions, teams, attendance)
+        return cls(at, accounts, away, cover, decisions, teams, attendance)
 
     def calendar(self, approvers: Approvers, approver: Person, person: Person, request: Sequence[Leave]) -> list[Text]:
         """The team in the weeks around the request, with the other requests that this approver may see."""
@@ -178,8 +178,9 @@ class Briefing:
     def _also_away(self, person: Person, request: Sequence[Leave]) -> Text:
         wanted = halves(request)
         others = []
-        for colleague, leaves in self.colleagues_away:
-            if colleague.manager_id != person.manager_id or colleague.id == person.id:
+        for colleague in self.teams.get(person.manager_id, ()):
+            leaves = self.away.get(colleague.id)
+            if not leaves or colleague.id == person.id:
                 continue
             clashes = [leave for leave in overlapping(leaves, wanted) if not self.at.policies.is_working(leave.type)]
             if clashes:

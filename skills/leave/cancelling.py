@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date, timedelta
 
 from planner import Refuse, Text
+from planner.pacing import paced
 from planner.text import tr
 from skills.core.people.person import Person
 from skills.core.workplace import Workplace
@@ -52,7 +53,7 @@ async def withdraw(
     at = approvers.at
     cancelled = await store.remove(at, cuts)
     undecided = {(leave.person_id, leave.request) for leave, _ in cuts if leave.status != "approved"}
-    for request in by_request(cancelled):
+    async for request in paced(by_request(cancelled)):
         person = persons[request[0].person_id]
         was_approved = (person.id, request[0].request) not in undecided
         approver = approvers.usual(person)
@@ -70,7 +71,7 @@ async def _check(
     leaves = {person.id: list(filter(is_meant, booked[person.id])) for person in persons}
     period = matching.likeliest_period(periods, leaves)
     checked = _CheckedCuts()
-    for person in persons:
+    async for person in paced(persons):
         wanted = _wanted_cuts(at, person, leaves[person.id], period)
         allowed = _allowed_cuts(at, person, wanted)
         if not allowed:

@@ -9,6 +9,7 @@ from typing import Any, ClassVar, NamedTuple
 import sqlalchemy as sa
 
 from planner import Text
+from planner.pacing import paced
 from planner.text import tr
 from skills.core.days import describe_days
 from skills.core.events import Event
@@ -56,13 +57,13 @@ async def warn_of_expiry(at: Workplace) -> None:
     already_warned = {tuple(row) for row in await at.db.all(recent)}
     due = [
         soon
-        for person in await at.roster.where()
+        async for person in paced(await at.roster.where())
         for soon in _expiring_soon(at, person)
         if (person.id, soon.year, soon.balance) not in already_warned
     ]
     accounts = await store.accounts(at, [soon.person for soon in due], at.today)
     warned = []
-    for person, year, balance, expiry in due:
+    async for person, year, balance, expiry in paced(due):
         statement = accounts[person.id].statement(year, at.today, balance)
         if statement.expiring:
             last_day = describe_days(at, expiry)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from planner import Refuse, Text
+from planner.pacing import paced
 from planner.text import lines, listing, tr
 from skills.core.people.calendar import Calendar
 from skills.core.people.day_off import DayOff
@@ -70,7 +71,7 @@ async def write(
     at = approvers.at
     settled = await settling.add(approvers, persons, leaves)
     await store.add_decisions(at, agreed, approved=True)
-    for request in by_request(leaves):
+    async for request in paced(by_request(leaves)):
         first = request[0]
         person = persons[first.person_id]
         what = summary(at, request)
@@ -89,15 +90,16 @@ async def _check(
     approvers: Approvers, calendar: Calendar, wishes: Sequence[Wish], is_correction: bool
 ) -> _CheckedWishes:
     at = approvers.at
-    for wish in wishes:
-        check_period(at, wish.period)
+    periods = {id(wish.period): wish.period for wish in wishes}.values()
+    for period in periods:
+        check_period(at, period)
     persons = [wish.person for wish in wishes]
-    earliest = min(wish.period.start for wish in wishes)
-    latest = max(wish.period.end for wish in wishes)
+    earliest = min(period.start for period in periods)
+    latest = max(period.end for period in periods)
     accounts = await store.accounts(at, persons, min(earliest, at.today))
     cover = await load_cover(at, persons, earliest - REACH, latest + 2 * REACH)
     checked = _CheckedWishes()
-    for wish in wishes:
+    async for wish in paced(wishes):
         proposal, is_agreed = _propose(approvers, calendar, wish, accounts[wish.person.id], cover, is_correction)
         violation = first_violation(proposal)
         if isinstance(violation, RequestViolation):

@@ -7,6 +7,7 @@ from decimal import Decimal
 from pydantic import Field
 
 from planner import Result, Results, Text, as_table
+from planner.pacing import aside, paced
 from planner.text import MODEL, Cell, lines, tr
 from skills.core.arguments.types import Who
 from skills.core.days import describe_days
@@ -38,7 +39,7 @@ async def expiring(at: Workplace, people: Who | None = None) -> list[Loss]:
     sight = await Sight.load(at, people, only_annual=True)
     accounts = await store.accounts(at, [person for person in sight.people if not person.has_left(at.now)], at.today)
     losses = []
-    for account in accounts.values():
+    async for account in paced(accounts.values()):
         person = account.person
         for days, last_day in _at_risk(account, at.today):
             amount = account.years.policy_on(last_day).measure.describe(days)
@@ -48,10 +49,15 @@ async def expiring(at: Workplace, people: Who | None = None) -> list[Loss]:
             losses.append(Loss(person=person, days=IN_DAYS.amount(days), take_by=last_day, text=private))
     losses.sort(key=lambda loss: (loss.take_by, -loss.days))
     if losses:
-        text = lines([tr("Days of annual leave that will be lost if no more is booked:"), as_table(losses)])
+        text = lines(
+            [
+                tr("Days of annual leave that will be lost if no more is booked:"),
+                await aside(len(losses), as_table, losses),
+            ]
+        )
     else:
         text = tr("Nobody is set to lose annual leave.")
-    return Results(losses, text, {*sight.readers(), MODEL}, sight.caveat)
+    return Results(losses, text, {*await aside(len(sight.people), sight.readers), MODEL}, sight.caveat)
 
 
 def _at_risk(account: Account, today: date) -> Iterator[tuple[Decimal, date]]:

@@ -3,6 +3,9 @@
 from collections.abc import Collection, Mapping, Sequence
 from datetime import timedelta
 
+import sqlalchemy as sa
+
+from planner.pacing import in_lists, paced
 from planner.text import tr
 from skills.core.people.calendar import Calendar
 from skills.core.people.person import Person
@@ -16,8 +19,10 @@ from skills.leave.expiry import warn_of_expiry
 from skills.leave.tables import bookings
 from skills.leave.wording import dates_of, summary
 
-__all__ = ["ask", "choices", "follow_up", "renew", "warn_of_expiry"]
+__all__ = ["ask", "choices", "follow_up", "follow_up_all", "renew", "warn_of_expiry"]
 
+_PENDING = bookings.c.status == "pending"
+_ASKERS_AT_A_TIME = 50
 _WORKING_HOURS = range(9, 18)
 
 
@@ -33,7 +38,7 @@ async def ask(
         return
     briefing = await Briefing.load(at, persons, leaves)
     asked = []
-    for request in by_request(leaves):
+    async for request in paced(by_request(leaves)):
         person = persons[request[0].person_id]
         approver = approvers.acting(person, request[0].step)
         if not approver:
@@ -76,16 +81,24 @@ async def renew(approvers: Approvers, persons: Mapping[int, Person], changed: Se
     await ask(approvers, persons, waiting, AskingOccasion.CHANGED)
 
 
-async def follow_up(at: Workplace, remind: bool = False) -> None:
+async def follow_up_all(at: Workplace) -> None:
+    """With reminders, and in a transaction for every few people, so that others can write in between."""
+    askers = sa.select(bookings.c.person_id).where(_PENDING).distinct().order_by(bookings.c.person_id)
+    for ids in in_lists([row.person_id for row in await at.db.all(askers)], _ASKERS_AT_A_TIME):
+        async with at.transaction():
+            await follow_up(at, bookings.c.person_id.in_(ids), remind=True)
+
+
+async def follow_up(at: Workplace, *whose: sa.ColumnElement[bool], remind: bool = False) -> None:
     """Pass on requests whose approver has changed or is away, and remind those who have had one for some days."""
-    waiting = await store.select(at, bookings.c.status == "pending")
+    waiting = await store.select(at, _PENDING, *whose)
     owners = await at.roster.by_id(leave.person_id for leave in waiting)
     persons = {person.id: person for person in owners.values() if not person.has_left(at.now)}
     approvers = await Approvers.load(at, persons.values())
     calendar = await Calendar.load(at.db, [*approvers.known.values(), *approvers.delegates.values()])
     moved = []
     overdue = []
-    for leave in waiting:
+    async for leave in paced(waiting):
         person = persons.get(leave.person_id)
         approver = approvers.acting(person, leave.step) if person else None
         if not person or not approver:
@@ -107,7 +120,7 @@ async def _take_from_former_approvers(
     """An approver who is only away for now keeps their buttons."""
     at = approvers.at
     formers = await at.roster.by_id(leave.asked_id for leave in moved)
-    for request in by_request(moved):
+    async for request in paced(by_request(moved)):
         first = request[0]
         person = persons[first.person_id]
         former = formers.get(first.asked_id or 0)

@@ -5,6 +5,7 @@ from datetime import timedelta
 from typing import Annotated, Any
 
 from planner import PRIVATE, Refuse, Results, Text, as_table
+from planner.pacing import aside
 from planner.text import lines, listing, tr, tr_plural
 from skills.core.arguments.places import region_named
 from skills.core.arguments.types import ME, When, Who
@@ -97,7 +98,7 @@ async def who_is_out(at: Workplace, when: When = TODAY, people: Who | None = Non
         for person, leaves in await working_from_home(at, period, people)
     ]
     if found:
-        said = [tr("Away on {dates}:", dates=dates), *_absence_lines(at, found)]
+        said = [tr("Away on {dates}:", dates=dates), *await aside(len(found), _absence_lines, at, found)]
     elif people is None or len(people) != 1:
         said = [tr("Nobody is away on {dates}.", dates=dates)]
     else:

@@ -20,6 +20,8 @@ from skills.leave.store import Decision
 from skills.leave.wording import away_on, dates_of, public_type, status_name, summary, with_reason
 
 _MOST_NAMED = 25
+_MOST_WITH_APPROVERS = 1000
+"""Past this many bookings, a line for each approver would make a card that nobody could read."""
 
 
 class Changed(NamedTuple):
@@ -62,7 +64,7 @@ def report(
 
     With `decisions`, by request, it says who decided each, when and why.
     """
-    reporter = _Reporter(approvers, reasons, decisions)
+    reporter = _Reporter(approvers, reasons, decisions, names_approvers=len(leaves) <= _MOST_WITH_APPROVERS)
     groups: defaultdict[_Shown, list[Person]] = defaultdict(list)
     for request in by_request(leaves):
         person = persons[request[0].person_id]
@@ -75,7 +77,14 @@ def report(
 class _Reporter:
     """Words each distinct booking once, as a whole company may have the same one."""
 
-    def __init__(self, approvers: Approvers, reasons: bool, decisions: Mapping[str, Sequence[Decision]] | None) -> None:
+    def __init__(
+        self,
+        approvers: Approvers,
+        reasons: bool,
+        decisions: Mapping[str, Sequence[Decision]] | None,
+        names_approvers: bool,
+    ) -> None:
+        self._names_approvers = names_approvers
         self._approvers = approvers
         self._reasons = reasons
         self._decisions = decisions
@@ -103,7 +112,7 @@ class _Reporter:
         return shown
 
     def _waits_for(self, person: Person, leave: Leave) -> tuple[str, ...]:
-        if leave.status != "pending":
+        if leave.status != "pending" or not self._names_approvers:
             return ()
         approvers = [self._approvers.acting(person, step) for step in leave.steps_left]
         return tuple(dict.fromkeys(approver.name for approver in approvers if approver))
@@ -124,6 +133,7 @@ class _Reporter:
     def booking(self, person: Person, leave: Leave) -> Booking:
         shown = self.shown(person, [leave])
         phrases = self._phrases[shown]
+        readers = self._approvers.readers(person)
         return Booking(
             person=person,
             start=leave.start,
@@ -133,8 +143,8 @@ class _Reporter:
             part=leave.part,
             type=leave.type,
             hours=leave.hours,
-            details=Text.private(phrases.details, self._approvers.readers(person), phrases.public),
-            text=self.line([person], shown),
+            details=Text.private(phrases.details, readers, phrases.public),
+            text=Text(person.name, ": ", Text.private(phrases.with_reason, readers, phrases.public)),
         )
 
     def _state(self, shown: _Shown) -> Text:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from planner import Refuse, Text
+from planner.pacing import paced
 from planner.text import listing, tr
 from skills.core.people.person import HR, Person
 from skills.core.workplace import Workplace
@@ -27,7 +28,7 @@ class Sight:
         approvers = await Approvers.load(at, asked)
         seen: list[Person] = []
         unseen: list[Person] = []
-        for person in asked:
+        async for person in paced(asked):
             (seen if approvers.sees(person, only_annual) else unseen).append(person)
         if unseen and not seen:
             raise Refuse(_only_for_others(unseen))

@@ -39,7 +39,7 @@ bookings = sa.Table(
     sa.Column("steps", sa.Text),  # who has yet to approve it, between commas, if a rule set the steps
     sa.Column("compulsory", sa.Boolean, nullable=False, server_default=sa.false()),  # part of a shutdown
     sa.Index(None, "person_id", "end"),
-    sa.Index(None, "status", "end"),
+    sa.Index(None, "status", "end", "start", "person_id"),  # all that is needed to find who is away
 )
 
 decisions = sa.Table(

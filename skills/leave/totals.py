@@ -6,10 +6,10 @@ from datetime import date, timedelta
 from decimal import Decimal
 from typing import Annotated, Literal, NamedTuple
 
-from dateutil.relativedelta import relativedelta
 from pydantic import Field
 
 from planner import PRIVATE, Result, Results, Text, as_table
+from planner.pacing import aside, in_lists, paced
 from planner.text import MODEL, Cell, lines, tr, tr_plural
 from skills.core.arguments.types import When, Who
 from skills.core.days import describe_days
@@ -26,6 +26,7 @@ from skills.leave.periods import read_lookup_period
 from skills.leave.sight import Sight
 from skills.leave.wording import day_count
 
+_PEOPLE_AT_A_TIME = 100
 Grouping = Literal["person", "team", "type", "month"]
 
 
@@ -68,19 +69,20 @@ async def report(
     by = by or ["person"]
     type = type_named(at, type) if type else None
     sight = await Sight.load(at, people, only_annual=type == ANNUAL)
-    periods = _periods(at, sight.people, when)
+    periods = await aside(len(sight.people), _periods, at, sight.people, when)
     first = min((period.start for period in periods.values()), default=at.today)
     last = max((period.end for period in periods.values()), default=at.today)
-    booked = await store.leaves_of(at, periods, first, last, ["approved"])
 
-    tally = _Tally(at, sight, by, list(periods))
-    for person, period in periods.items():
-        for leave in booked[person.id]:
-            if leave.type == type or (not type and not at.policies.is_working(leave.type)):
-                tally.add(person, leave, period)
-    totals = tally.totals()
+    tally = await aside(len(periods), _Tally, at, sight, by, list(periods))
+    for persons in in_lists(periods, _PEOPLE_AT_A_TIME):
+        booked = await store.leaves_of(at, persons, first, last, ["approved"])
+        async for person in paced(persons):
+            for leave in booked[person.id]:
+                if leave.type == type or (not type and not at.policies.is_working(leave.type)):
+                    tally.add(person, leave, periods[person])
+    totals = await aside(len(periods), tally.totals)
     dates = describe_days(at, first, last) if when else tr("this leave year")
-    return Results(totals, _describe(totals, type, dates), tally.readers(), sight.caveat)
+    return Results(totals, await aside(len(totals), _describe, totals, type, dates), tally.readers(), sight.caveat)
 
 
 def _periods(at: Workplace, persons: Sequence[Person], when: str | None) -> dict[Person, Span]:
@@ -163,7 +165,7 @@ class _Tally:
 def _months(first: date, last: date) -> Iterator[Span]:
     """The days of each month that lie between the two."""
     while first <= last:
-        following = first + relativedelta(months=1, day=1)
+        following = (first.replace(day=28) + timedelta(4)).replace(day=1)
         yield Span(first, min(following - timedelta(1), last))
         first = following
 

@@ -8,6 +8,7 @@ from skills.leave.domain.booking import Leave, by_request
 from skills.leave.matching import dates_in_iso
 
 _MOST_CALLS = 5
+_MOST_PEOPLE = 1000
 
 
 def cancelling_of(persons: Mapping[int, Person], booked: Sequence[Leave]) -> str:
@@ -21,6 +22,8 @@ def rebooking_of(persons: Mapping[int, Person], cancelled: Sequence[Leave]) -> s
 
 def _calls(function: str, who: str, persons: Mapping[int, Person], leaves: Sequence[Leave], with_reason: bool) -> str:
     """One for all the people who have the same booking. None at all if that would be too many."""
+    if len(persons) > _MOST_PEOPLE:
+        return ""
     groups: dict[tuple[str, str, str | None], list[str]] = {}
     for request in by_request(leaves):
         first = request[0]

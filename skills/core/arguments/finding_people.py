@@ -4,15 +4,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-import sqlalchemy as sa
-
 from planner import Found
 from planner.functions.arguments import Find
 from planner.phrasebook import english
 from planner.phrasebook.slots import literal, text_of
 from skills.core.arguments.finding_dates import date_stretches
 from skills.core.people.names import fold
-from skills.core.people.tables import people
 from skills.core.workplace import Workplace
 
 _COMMON = """book off out away leave holiday holidays vacation pto sick day days time week year left many much balance
@@ -127,7 +124,8 @@ def _is_group(found: Found) -> bool:
 async def find_team(message: str, at: Workplace) -> Sequence[Found]:
     """A team that the roster has, as text."""
     found = []
-    for team in await at.roster.teams():
+    lowered = message.lower()
+    for team in [team for team in await at.roster.teams() if team.lower() in lowered]:
         matches = re.finditer(rf"(?<!\w){re.escape(team)}(?: team)?(?!\w)", message, re.IGNORECASE)
         found += [Found(*match.span(), literal(team)) for match in matches]
     return found
@@ -185,11 +183,7 @@ async def _find_on_roster(message: str, at: Workplace, taken: Sequence[Found]) -
     words = [word for word in _WORD.finditer(message) if _may_be_name(message, word, taken)][:_MOST_WORDS]
     if not words:
         return []
-    wanted = {part for word in words for part in fold(word[0])}
-    has_a_word = sa.or_(sa.false(), *(people.c.words.like(f"% {part} %") for part in wanted))
-    rows = await at.db.all(sa.select(people.c.words).where(has_a_word))
-    names = [set(row.words.split()) for row in rows]
-    teams = [team for team in await at.roster.teams() if not wanted.isdisjoint(fold(team))]
+    names, teams = await at.roster.names_with(frozenset(part for word in words for part in fold(word[0])))
     return _find_departments(message, teams) + _find_names(message, words, names)
 
 
@@ -223,7 +217,8 @@ def _continues_name(message: str, opening: Found, word: re.Match[str], names: Se
 def _find_departments(message: str, teams: Sequence[str]) -> list[Found]:
     """Each team's name, with the words around it in "the whole sales team"."""
     found = []
-    for team in teams:
+    lowered = message.lower()
+    for team in [team for team in teams if team.lower() in lowered]:
         for match in re.finditer(rf"(?<!\w){re.escape(team)}(?!\w)", message, re.IGNORECASE):
             before = _TEAM_BEFORE.search(message, max(0, match.start() - 40), match.start())
             after = _TEAM_AFTER.match(message, match.end())

@@ -19,6 +19,7 @@ __all__ = ["EVERYWHERE", "Calendar", "DayOff", "PublicHoliday", "published"]
 
 EVERYWHERE = "*"
 """The region of a change that holds for all regions, those with nobody in them yet too."""
+_OF_REGIONS = sa.select(holidays).where(holidays.c.region.in_(sa.bindparam("regions", expanding=True)))
 _FREE_WEEKDAYS = [FreeWeekday(weekday) for weekday in range(7)]
 _OTHER_HALF: dict[DayPart, DayPart] = {"am": "pm", "pm": "am"}
 
@@ -41,7 +42,7 @@ class Calendar:
     @classmethod
     async def for_regions(cls, db: Session, regions: Iterable[str]) -> "Calendar":
         with_wider = {wider for region in regions for wider in lineage(region)}
-        return cls(await db.all(sa.select(holidays).where(holidays.c.region.in_({EVERYWHERE, *with_wider}))))
+        return cls(await db.all(_OF_REGIONS, {"regions": [EVERYWHERE, *with_wider]}))
 
     def holidays(self, region: str, year: int) -> Mapping[date, PublicHoliday]:
         """The region's list, with what HR added or removed there or in a wider region. The narrowest change wins."""

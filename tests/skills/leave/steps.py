@@ -11,7 +11,7 @@ def book(when, more="", people="me"):
 
 async def upkeep(office):
     async with (at := office.app.workplace()).transaction():
-        await notices.follow_up(at, remind=True)
+        await notices.follow_up_all(at)
         await notices.warn_of_expiry(at)
 
 
