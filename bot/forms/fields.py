@@ -113,8 +113,9 @@ class Fields:
         optional = self._is_optional(name)
         initial = parameter.default if value is None and not parameter.required else value
         if name == "type" and self.function.skill_name in ("leave", "hr"):
-            options = {type: _type_label(at, type) for type in at.policies.types}
+            options = {type: _type_label(at, type) for type in _types_for(at)}
             chosen = at.policies.type_named(initial or "")
+            chosen = chosen if chosen in options else None
             return [SelectField(name=name, label=label, options=options, initial=chosen, optional=not chosen)]
         allowed = options_of(parameter)
         if 0 < len(allowed) <= _MOST_OPTIONS:
@@ -156,9 +157,18 @@ def _label(name: str, parameter: Parameter) -> str:
     return f"{usual}: {described}"[:_LONGEST_LABEL] if described else usual
 
 
+def _types_for(at: Workplace) -> list[str]:
+    """HR and managers fill forms in for others too, whose policy may be another."""
+    if at.caller.is_hr or "manager" in at.roles:
+        return at.policies.types
+    return list(at.policies.of(at.caller, at.today).types)
+
+
 def _type_label(at: Workplace, type: str) -> str:
     if at.policies.is_working(type):
         return tr("Working from home")
+    if type == "toil":
+        return tr("Time off in lieu")
     name = worded(type_name(type), at.language_of(at.caller))
     return name[:1].upper() + name[1:]
 

@@ -20,7 +20,7 @@ _NO_MAIL_SERVER_SECONDS = 300
 
 async def send_by_email(mail: Mail, message: Outgoing, to: Person, language: Language, now: datetime) -> None:
     """At most once. Raises `Postponed` only if it certainly did not go."""
-    email = _compose(mail, message.reply, to, language, now)
+    email = _compose(mail, message.reply, to, language, now, is_an_answer=bool(message.row.run_id))
     message.channel = EMAIL
     await message.save_progress()
     try:
@@ -55,10 +55,14 @@ def _addressed(mail: Mail, to: Person, subject: str, now: datetime) -> EmailMess
     return email
 
 
-def _compose(mail: Mail, reply: Reply, to: Person, language: Language, now: datetime) -> EmailMessage:
+def _compose(
+    mail: Mail, reply: Reply, to: Person, language: Language, now: datetime, is_an_answer: bool
+) -> EmailMessage:
     email = _addressed(mail, to, worded(tr("A message from Deskhand"), language), now)
     footer = tr("You get this by email because Deskhand finds no chat account with your address.")
-    if reply.buttons:
+    if is_an_answer:
+        footer = tr("You get this by email because Deskhand cannot write to you in chat. Add the app there to go on.")
+    elif reply.buttons:
         footer = Text(footer, " ", tr("It cannot be answered by email. HR can decide it for you."))
     email.set_content(f"{reply.in_language(language)}\n\n{worded(footer, language)}", cte="quoted-printable")
     return email

@@ -35,6 +35,30 @@ def shipped(code: str) -> Language | None:
     return load(FOLDER / f"{code}.po") if code in codes() else None
 
 
+@cache
+def own_words(code: str) -> frozenset[str]:
+    """The words of a language's catalogue that the English messages do not have."""
+    from babel.messages.pofile import read_po
+
+    if code == ENGLISH.locale or code not in codes():
+        return frozenset()
+    with (FOLDER / f"{code}.po").open("rb") as file:
+        messages = [message for message in read_po(file) if message.id]
+    translated = {word for message in messages for word in _words(str(message.string))}
+    return frozenset(translated - {word for message in messages for word in _words(str(message.id))})
+
+
+def is_written_in(text: str, language: Language) -> bool:
+    """Whether it looks more like that language than like English."""
+    words = _words(text)
+    own = own_words(language.locale)
+    return 3 * sum(word in own for word in words) > len(words)
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W\d]{2,}", text.casefold())
+
+
 def codes() -> list[str]:
     return [ENGLISH.locale, *sorted(path.stem for path in FOLDER.glob("*.po"))]
 
@@ -57,4 +81,7 @@ class Languages:
     def of(self, person: Person | None, locale: str | None = None) -> Language:
         """The roster's, else their chat's, else the company's. `locale` is what their chat has just said."""
         wanted = [person.language, code_of(locale), person.chat_language] if person else [code_of(locale)]
-        return next(filter(None, map(shipped, wanted)), self.default)
+        return next(filter(None, map(self._with_code, wanted)), self.default)
+
+    def _with_code(self, code: str) -> Language | None:
+        return self.default if code == self.default.locale else shipped(code)

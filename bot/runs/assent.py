@@ -12,7 +12,7 @@ Assent = Literal["yes", "ok", "no"]
 """People also say "ok" only to show that they have read something."""
 
 _LONGEST = 100
-_OK = {"ok", "okay", "sure", "fine", "perfect", "great", "alright", "good"}
+_OK = {"ok", "okay", "vale", "sure", "fine", "perfect", "great", "alright", "good"}
 _YES = {
     *("yes", "y", "yep", "yeah", "yup", "confirm", "confirmed", "correct", "that's right", "that's correct", "lgtm"),
     *("go ahead", "go for it", "do it", "please do", "book it", "send it", "submit it", "proceed", "all good"),
@@ -28,7 +28,8 @@ _NO = {
 _POLITE = {"please", "pls", "thanks", "thank you", "actually", "bitte", "danke", "por favor", "gracias"}
 _APPROVING_EMOJI = {"👍", "✅", "👌", "✔"}
 _DECISION = re.compile(
-    r"(?:(?:yes|ok|please),? )?(?:(?P<approve>approved?|accept(?:ed)?)|reject(?:ed)?|declined?|den(?:y|ied))"
+    r"(?:(?:yes|ok|please),? )?(?:(?P<approve>approved?|accept(?:ed)?|genehmig(?:en|t)|aprob(?:ar|ad[oa]))"
+    r"|reject(?:ed)?|declined?|den(?:y|ied)|ablehnen|abgelehnt|rechaz(?:ar|ad[oa]))"
     r"(?: (?:it|this|that))?(?:,? (?:please|pls|thanks))?[.!]*(?:(?: because| ?[-–—:,]) (?P<reason>.+))?",
     re.IGNORECASE | re.DOTALL,
 )

@@ -1,10 +1,12 @@
 """Decides what each request means. It knows no chat, and every method is safe to repeat with the same id."""
 
+import asyncio
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+from bot.locales import is_written_in
 from bot.runs import cards, edits, phrases, records
 from bot.runs.assent import assent, is_only_emoji
 from bot.runs.claims import Claims
@@ -18,7 +20,9 @@ from bot.runs.runner import Runner
 from planner import Planner, Run, Turn
 from planner.language import call_source
 from planner.planning.rounds import MAX_GOAL
+from planner.run import Suggestion
 from planner.text import lines, tr
+from planner.text.language import spoken
 from skills import handbook
 from skills.core.storage.database import Database, Row
 
@@ -144,9 +148,22 @@ class Desk:
         if courtesy:
             return Run(goal=text, outcome="answered", answer=courtesy)
         run = await self.planner.start(text[: MAX_GOAL + 1], at, edits.history_before(history, in_place_of))
+        is_unread = not self.planner.model and not run.rounds and run.outcome in ("not_understood", "refused")
+        if is_unread and await asyncio.to_thread(is_written_in, text[:MAX_GOAL], spoken()):
+            return self._without_words(text)
         if run.outcome == "not_understood" and not run.usage.model_calls and phrases.may_ask_the_handbook(text):
             return await self._from_the_handbook(run, at)
         return run
+
+    def _without_words(self, goal: str) -> Run:
+        """For a message in another language, where a guess from its words would mislead."""
+        offered = [
+            Suggestion(function=name, title=title, plan=f"{name}()", values={}, needs_form=name == "leave.request")
+            for name, title in phrases.usual_wishes().items()
+            if name in self.planner.catalog.functions
+        ]
+        answer = tr("I can read only English here, but buttons and forms work in your language.")
+        return Run(goal=goal, outcome="not_understood", answer=answer, suggestions=offered)
 
     async def _from_the_handbook(self, unplanned: Run, at: RunContext) -> Run:
         """With no model to send it there, a question that the phrasebook cannot read may still be the handbook's."""

@@ -31,6 +31,15 @@ def may_ask_the_handbook(message: str) -> bool:
     return bool(_ABOUT_POLICY.search(undecorated(message)))
 
 
+def usual_wishes() -> dict[str, Text]:
+    """The titles of the functions that most messages are about."""
+    return {
+        "leave.request": tr("Request leave"),
+        "leave.balance": tr("My leave"),
+        "leave.who_is_out": tr("Who is out"),
+    }
+
+
 def stranger() -> Text:
     return tr("Sorry, I can only help people who are on this company's roster. If that should include you, ask HR.")
 

@@ -1,7 +1,7 @@
 """A run as SQL holds it: whose it is, where it was asked, and whether its card is live."""
 
 import time
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Literal
 
@@ -21,6 +21,7 @@ CARD_LIFE = timedelta(days=1)
 MAIN = "main"
 """Names the conversation in a person's direct messages, outside any thread."""
 _IN_CHANNEL = "#here"
+_BY_ID = sa.select(runs).where(runs.c.id == sa.bindparam("id"))
 
 RunState = Literal["live", "applying", "closed"]
 
@@ -110,7 +111,7 @@ class Record:
     @property
     def channel_message(self) -> str:
         """The outbox id of what is said in the channel where it was asked."""
-        return self.id + _IN_CHANNEL
+        return channel_message_id(self.id)
 
     @property
     def channel_answer(self) -> str | None:
@@ -157,7 +158,7 @@ class Record:
             "claimed_by": claimed_by,
             "thread": origin.thread,
             "main": origin.replies_in_main and not self.channel_answer,
-            "origin": asdict(origin),
+            "origin": vars(origin),
             "asked": self.asked.timestamp(),
             "expires": (now + CARD_LIFE).timestamp(),
             "saved": time.time(),
@@ -176,13 +177,17 @@ def card_id(run_id: str, card: int) -> str:
     return f"{run_id}#{card}"
 
 
+def channel_message_id(run_id: str) -> str:
+    return run_id + _IN_CHANNEL
+
+
 def split_card_id(id: str) -> tuple[str, int]:
     run_id, _, card = id.rpartition("#")
     return run_id, int(card)
 
 
 async def get(db: Session, id: str) -> Row | None:
-    return await db.first(sa.select(runs).where(runs.c.id == id))
+    return await db.first(_BY_ID, {"id": id})
 
 
 async def offering(db: Session, id: str, caller: Person | None, now: datetime) -> Record | None:

@@ -9,6 +9,7 @@ from babel.messages.pofile import read_po
 
 from bot import locales
 from scripts import extract_messages
+from tests.support.company import Office
 
 
 def test_the_template_is_current():
@@ -61,3 +62,15 @@ def test_each_catalogue_translates_every_message_with_the_same_values(code):
                 assert not pattern or language.date(date(2027, 3, 10), pattern)
         assert values_in(translation) == values_in(english), english
     assert path.read_text("utf-8").startswith("# "), "Its first line has to say who wrote it."
+
+
+@pytest.mark.parametrize(
+    ("language", "message"),
+    [("de", "Ich bin heute krank"), ("es", "¿Cuántos días me quedan?"), ("es", "quiero vacaciones el 20 de julio")],
+)
+async def test_with_no_model_another_language_gets_no_guess(tmp_path, language, message):
+    async with Office.opened(tmp_path, language=language) as office:
+        run = (await office.ask("Liam", message)).run
+        assert [one.function for one in run.suggestions] == ["leave.request", "leave.balance", "leave.who_is_out"]
+        english = (await office.ask("Liam", "could I possibly skip work on 20 July")).run
+        assert english.answer != run.answer

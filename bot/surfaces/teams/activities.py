@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from typing import get_args
-from uuid import uuid4
 
 from bot.runs.replies import REASON, ButtonAction
 from bot.surfaces.inbound import (
@@ -24,12 +23,14 @@ from bot.surfaces.inbound import (
 from bot.surfaces.teams import cards
 from bot.surfaces.teams.client import Json, Place
 from bot.surfaces.teams.settings import PREFIX, TEAMS
+from planner.execution.calls import digest
 from planner.phrasebook.decoration import without_emphasis
 from planner.planning.rounds import MAX_GOAL
 
 _FILE = "application/vnd.microsoft.teams.file.download.info"
 _STRUCK = re.compile(r"<(s|strike|del)>(?P<words>[^<]+)</\1>")
 _QUOTATION = re.compile(r"<quoted\b[^>]*>|<blockquote\b.*?</blockquote>", re.DOTALL)
+_QUOTED_ID = re.compile(r'<blockquote\b[^<>]*\bitemid="(?P<id>\d+)"')
 _MOST_MENTIONS = 50
 
 
@@ -102,8 +103,8 @@ def message_event(activity: Activity, mentioned: Mapping[str, str]) -> Inbound |
     if body["type"] == "message":
         if not addressed and not thread:
             return None
-        return _command_in(activity, text) or MessageWritten(text=text, files=_files_in(body), **about)
-    key = re.sub(r"\D", "", body.get("timestamp") or "") or uuid4().hex
+        return (addressed and _command_in(activity, text)) or MessageWritten(text=text, files=_files_in(body), **about)
+    key = digest(body)  # A change may carry the time of the message itself.
     if body["type"] == "messageDelete" or not (addressed or thread):
         return MessageDeleted(key=key, **about | {"addressed": True})
     return (
@@ -141,10 +142,11 @@ def _command_in(activity: Activity, text: str) -> CommandGiven | HomeOpened | No
     key = f"{activity.conversation}:{activity.body['id']}"
     first, _, rest = text.partition(" ")
     words = rest.strip() if first.casefold() == "/deskhand" else text
+    # Home has the form's button, and goes to the person alone.
+    if words.casefold() == "home" or (words.casefold() == "book" and not activity.is_direct):
+        return HomeOpened(key=key, **activity.about)
     if not activity.is_direct:
         return None
-    if words.casefold() == "home":
-        return HomeOpened(key=key, **activity.about)
     if words != text or words.casefold() in COMMANDS:
         return CommandGiven(key=key, text=words, direct=True, **activity.about)
     return None
@@ -156,6 +158,10 @@ def _thread_of(activity: Activity) -> str | None:
     for entity in activity.body.get("entities") or []:
         if entity.get("type") == "quotedReply" and not root:
             return str(entity["quotedReply"]["messageId"])
+    for written in (activity.body.get("text"), *_html_in(activity.body)):
+        quoted = _QUOTED_ID.search(str(written))
+        if quoted and not root:
+            return quoted["id"]
     return root if root and root != activity.body["id"] else None
 
 
@@ -165,13 +171,16 @@ def _words_of(activity: Activity, mentioned: Mapping[str, str]) -> str:
     for mention in activity.mentions:
         id = mention["mentioned"]["id"]
         text = text.replace(mention.get("text") or "\0", html.escape(mentioned.get(id, "")), 1)
-    for attachment in activity.body.get("attachments") or []:
-        if attachment.get("contentType") == "text/html":
-            for struck in _STRUCK.finditer(str(attachment.get("content"))):
-                text = text.replace(struck["words"], "", 1)
+    for written in _html_in(activity.body):
+        for struck in _STRUCK.finditer(written):
+            text = text.replace(struck["words"], "", 1)
     text = re.sub(r"~~[^~\n]*~~ ?|</?at\b[^>]*>", "", text)
     text = html.unescape(text).replace("\u00a0", " ").replace("\0", "").encode(errors="replace").decode()
     return without_emphasis(text).strip().lstrip(",:").strip()[: MAX_GOAL + 1]
+
+
+def _html_in(body: Json) -> list[str]:
+    return [str(one.get("content")) for one in body.get("attachments") or [] if one.get("contentType") == "text/html"]
 
 
 def _files_in(body: Json) -> list[SharedFile]:

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import warnings
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 from unittest.mock import patch
@@ -11,7 +12,8 @@ from aiohttp import web
 
 from bot.surfaces.teams.settings import TeamsSettings
 
-with patch.dict(os.environ):  # Importing the SDK loads any .env in the folders above this one.
+# Importing the SDK loads any .env in the folders above this one, and warns of its own previews.
+with patch.dict(os.environ), warnings.catch_warnings(action="ignore", category=FutureWarning):
     from microsoft_teams.apps.auth.token_validator import JwtValidationOptions, TokenValidator
 
 _ISSUER = "https://api.botframework.com"

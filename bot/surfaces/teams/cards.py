@@ -26,7 +26,7 @@ from bot.runs.replies import (
     Title,
 )
 from bot.surfaces.teams.client import Json, Posting
-from planner.text import Language, worded
+from planner.text import Language, tr, worded
 
 CARD = "application/vnd.microsoft.card.adaptive"
 VALUE = "deskhand_value"
@@ -121,7 +121,7 @@ class _Drawing:
         label = worded(block.label, self.language)
         element |= {"id": block.name, "label": _inert(label)}
         if not block.optional:
-            element |= {"isRequired": True, "errorMessage": _inert(label)}
+            element |= {"isRequired": True, "errorMessage": worded(tr("Please fill this in."), self.language)}
         value = self.entered.get(block.name) if self.entered else initial
         if value:
             element["value"] = value
@@ -192,4 +192,4 @@ def _size(element: Json) -> int:
 def _summary(body: list[Json]) -> str:
     """The first line, without any character that could make a link or a mention."""
     first = next((element["inlines"][0]["text"] for element in body if "inlines" in element), "Deskhand")
-    return re.sub(r"[^\w ,'’“”?.-]|_|\.(?=\w)", " ", first[:_SUMMARY]).strip() or "Deskhand"
+    return re.sub(r"[^\w ,'’“”„«»¿¡!?.:()-]|_|[.:](?=\S)", " ", first[:_SUMMARY]).strip() or "Deskhand"

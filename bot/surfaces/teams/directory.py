@@ -163,7 +163,8 @@ class TeamsDirectory:
                 continue
             place = Place(row.service_url, row.id)
             if not poster or (poster.teams_id and await self._connector.member(place, poster.teams_id)):
-                found.append(ChatChannel(PREFIX + row.id, row.name or "chat", row.is_shared))
+                shown = _full_name(row) if row.name == _GENERAL and row.team_name else row.name
+                found.append(ChatChannel(PREFIX + row.id, shown or "chat", row.is_shared))
         return found
 
     async def _list_channels(self) -> None:

@@ -189,3 +189,29 @@ async def test_every_kind_of_card_is_valid_and_draws(screen):
         schema = jsonschema.Draft6Validator(json.loads(CARD_SCHEMA.read_text("utf-8-sig")))
         for card in cards:
             schema.validate({key: value for key, value in card.items() if key != "msteams"})
+
+
+async def test_changes_that_carry_the_messages_own_time_each_count(screen):
+    teams = screen.chat
+    said = await teams.say(user("Liam"), "book 22 June off")
+    first = await teams.seen(user("Liam"), "22 Jun", said)
+    await teams.deliver(
+        said.activity
+        | {"type": "messageUpdate", "text": "book 23 June off", "channelData": {"eventType": "editMessage"}}
+    )
+    second = await teams.seen(user("Liam"), "23 Jun", first)
+    await teams.deliver(said.activity | {"type": "messageDelete", "text": ""})
+    await teams.until(lambda: not second.buttons)
+
+
+async def test_someone_without_the_app_is_told_in_the_channel_to_add_it(screen, mailbox):
+    teams = screen.chat
+    said = await teams.say(user("Kavya"), f"<@{teams.bot_user_id}> book 14 June off", GENERAL)
+    await teams.seen(GENERAL, "Please add my app", said)
+    assert "Add the app there" in mailbox.mails[0].message.get_content()
+
+
+@pytest.mark.parametrize("word", ["home", "book"])
+async def test_home_is_sent_privately_from_a_channel(screen, word):
+    await screen.chat.say(user("Liam"), f"<@{screen.chat.bot_user_id}> {word}", GENERAL)
+    await screen.chat.until(lambda: screen.chat.home(user("Liam")))
