@@ -50,7 +50,8 @@ def _by_name(verb: str, synonyms: str, more: str = "", of_the_latest: str = "") 
 
 
 def _of_anyone(verb: str) -> str:
-    return f"{verb} {{owner}} {{name}}; {verb} {{owner}} {{name}} automation; {verb} {{owner}} automation {{name}}"
+    whose = f"{verb} {{owner}}'s"
+    return f"{whose} {{name}}; {whose} {{name}} automation; {whose} automation {{name}}"
 
 
 LIST = Phrased(

@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
+from itertools import takewhile
 from typing import Any, Literal, NamedTuple
 
 import sqlalchemy as sa
@@ -27,13 +28,16 @@ Job = dict[str, Any]
 Handler = Callable[[str, Job], Awaitable[None]]
 Queue = Literal["messages", "presses", "automations"]
 
-_POLL_SECONDS = 0.25
+_POLL_SECONDS = 1
+"""Only for work that another replica has stored or left. This one's own wakes its queue."""
 _KEPT = timedelta(days=2)
 """Slack can resend an event for a day."""
 _VERSION = "1"
 """Fixed, so that an upgrade picks up the work that the release before it left."""
 _LAUNCH_LOCK = 0x6465736C
+_LOOK_SECONDS = 0.25
 _JOBS_IN_A_RUSH = 10
+_WAITING_REMEMBERED = 120
 _AUTOMATIONS_AT_ONCE = 8
 """Few, so that people's own requests are not held up when a thousand are due."""
 _SECONDS_BETWEEN_WAKES: dict[Queue, float] = {"messages": 0.2, "presses": 0.1, "automations": 0.2}
@@ -55,11 +59,27 @@ class _Worker:
     running: set[asyncio.Task[Any]] = field(default_factory=set)
     latest_wakes: dict[Queue, float] = field(default_factory=dict)
     """By the loop's clock. A queue's latest wake may be still to come."""
+    waiting: dict[str, tuple[Queue, float]] = field(default_factory=dict)
+    """The jobs that it has stored and not begun, by id, each with the time."""
 
-    def wake(self, queue: Queue, after: float = 0) -> None:
+    def keep_looking(self) -> None:
+        """Oftener than DBOS would, but only while there is something to look for."""
+        if self is _worker:
+            self.wake_for_waiting()
+            asyncio.get_running_loop().call_later(_LOOK_SECONDS, self.keep_looking)
+
+    def wake_for_waiting(self) -> None:
+        """Those that another replica has taken are forgotten in time."""
+        long_ago = asyncio.get_running_loop().time() - _WAITING_REMEMBERED
+        for id, _ in list(takewhile(lambda item: item[1][1] < long_ago, self.waiting.items())):
+            del self.waiting[id]
+        for queue in {queue for queue, _ in self.waiting.values()}:
+            self.wake(queue)
+
+    def wake(self, queue: Queue) -> None:
         """Have DBOS look at the queue before its next poll."""
         loop = asyncio.get_running_loop()
-        soonest = loop.time() + after
+        soonest = loop.time()
         latest = self.latest_wakes.get(queue, 0)
         if latest > soonest:
             return
@@ -95,6 +115,7 @@ async def _handle(job: Job) -> None:
     id = str(DBOS.workflow_id)
     logs.run_id.set(id)
     worker.running.add(task)
+    worker.waiting.pop(id, None)
     try:
         await _attempt(worker.handler, id, job)
     except Interrupted:
@@ -103,7 +124,7 @@ async def _handle(job: Job) -> None:
     finally:
         worker.running.discard(task)
         # The conversation's next message can start once DBOS has recorded that this one is over.
-        worker.wake("messages", after=0.03)
+        asyncio.get_running_loop().call_later(0.03, worker.wake_for_waiting)
 
 
 async def _attempt(handler: Handler, id: str, job: Job) -> None:
@@ -150,6 +171,7 @@ async def start(database: Database, replica: str, handler: Handler, schedules: M
         "automations", worker_concurrency=_AUTOMATIONS_AT_ONCE, polling_interval_sec=_POLL_SECONDS
     )
     await _replace_schedules(schedules)
+    _worker.keep_looking()
 
 
 async def _replace_schedules(schedules: Mapping[str, Schedule]) -> None:
@@ -187,7 +209,7 @@ async def _turn_to_migrate(database: Database, engine: sa.Engine) -> AsyncIterat
             if await db.scalar(take_turn):
                 yield
                 return
-        await asyncio.sleep(_POLL_SECONDS)
+        await asyncio.sleep(_LOOK_SECONDS)
 
 
 async def enqueue(queue: Queue, id: str, job: Job, conversation: str | None = None) -> None:
@@ -206,6 +228,7 @@ async def enqueue_in(db: Session, queue: Queue, id: str, job: Job, conversation:
     options = EnqueueOptions(workflow_name="work", queue_name=queue, workflow_id=id, app_version=_VERSION)
     if conversation:
         options["queue_partition_key"] = conversation
+    _worker.waiting[id] = queue, asyncio.get_running_loop().time()
     await db.connection.run_sync(_worker.client.enqueue_in_transaction, options, job)
 
 

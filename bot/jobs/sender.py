@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,13 +10,12 @@ from bot.jobs.by_email import EMAIL, send_by_email, send_invitation
 from bot.locales import Languages
 from bot.runs import records
 from bot.runs.outbox import LEASE, Address, Outbox
-from bot.runs.replies import Paragraph
+from bot.runs.replies import Paragraph, Reply
 from bot.runs.workplaces import Workplaces
 from bot.surfaces.surface import Chat, MayHaveArrived, Outgoing, Postponed, Undeliverable, Unreachable, chat_of
 from planner.signals import Interrupted
 from planner.text import Language, tr
 from skills import Person
-from skills.core.people.tables import people
 from skills.core.storage.database import Row, first_in_line
 from skills.messaging.smtp import Mail
 
@@ -41,8 +39,9 @@ class Courier:
     async def send(self, message: Outgoing) -> None:
         if message.channel == EMAIL:
             return
-        person_id = message.row.person_id
-        reader = await self.workplaces.roster().one(people.c.id == person_id) if person_id else None
+        roster = self.workplaces.roster()
+        found = await roster.by_id([message.row.person_id])
+        reader = next((person for person in found.values() if not person.has_left(roster.now)), None)
         language = self.languages.of(reader) if reader else self.languages.of(None, message.reply.language)
         if message.reply.invitation:
             if reader and self.mail.url:
@@ -75,6 +74,10 @@ class Courier:
             log.warning("person %s has no chat account, so message %s waits", message.row.person_id, message.row.id)
             raise Postponed(_NO_ACCOUNT_SECONDS)
         await send_by_email(self.mail, message, person, language, self.workplaces.clock.now())
+        if message.row.run_id:
+            pointer = Reply.saying(tr("I can't write to you directly, so I have sent an email. Please add my app."))
+            async with self.outbox.transaction() as db:
+                await self.outbox.revise(db, records.channel_message_id(message.row.run_id), pointer)
 
     async def _tell_the_asker(self, message: Outgoing) -> None:
         """An answer that may not have reached the channel goes to their direct messages, so that it is not lost."""
@@ -157,5 +160,7 @@ class Sender:
         if delay is None:
             await self._outbox.sent(message.row, message.channel, message.stamps)
         else:
-            due = time.time() + delay
-            await self._outbox.progress(message.row, message.channel, message.stamps, due=due, claimed_by=None)
+            # An edit that has to wait steps out of its lane, so that new messages can pass it.
+            is_edit = message.row.stamps and message.row.version > 1 and message.reply.can_wait
+            lane = message.row.id if is_edit else message.row.lane
+            await self._outbox.put_off(message.row, message.channel, message.stamps, delay, lane)

@@ -1,7 +1,7 @@
 """Writes a ledger row for every call, and reserves its budget first, so that nothing running at once can overshoot."""
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from decimal import Decimal
 from functools import cache
@@ -151,7 +151,7 @@ class LedgerMeter(Meter):
 
     async def _write(self, db: Session, id: str, charge: Charge) -> None:
         about = {"id": id, "run_id": self.run_id, "person_id": self.person.id or None}
-        row = asdict(charge) | asdict(charge.tokens) | about | {"day": self.now.date(), "at": self.now.timestamp()}
+        row = vars(charge) | vars(charge.tokens) | about | {"day": self.now.date(), "at": self.now.timestamp()}
         await db.upsert(charges, [{column.name: row[column.name] for column in charges.c}])
 
 

@@ -84,10 +84,8 @@ class Conversations:
             pipe.incr(name)
             pipe.expire(name, 120)
 
-        found = await self._run(add)
+        found = await self._run(add) if self._url else None
         shared = int(found[0]) if found else 0
-        if not self._url:
-            return shared
         if minute > self._minute:
             self._minute = minute
             self._messages_this_minute.clear()

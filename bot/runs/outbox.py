@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections.abc import AsyncIterator, Collection, Sequence
 from contextlib import asynccontextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 from uuid import uuid4
 
@@ -14,11 +14,16 @@ from bot.runs import layout
 from bot.runs.replies import Button, ButtonAction, Buttons, CalendarPart, Reply, paragraphs, reason_field
 from bot.runs.tables import choices, outbox
 from planner.execution.calls import digest
+from planner.pacing import paced
+from planner.text import tr
 from planner.values import word
 from skills.core.notices import Choice, Closing, Invitation, Notice, Post
 from skills.core.storage.database import Database, Row, Session
 
 LEASE = 60
+_NOTICES_AT_ONCE = 100
+_NOTICES_A_SECOND = 20
+_CAN_WAIT = {"can_wait": True}
 
 Offered = tuple[Choice, str | None]
 """A button's call, and the topic that keeps it from being purged."""
@@ -35,6 +40,12 @@ _LEASE = (
     .values(due=sa.bindparam("until"), claimed_by=sa.bindparam("replica"), attempts=outbox.c.attempts + 1)
     .returning(outbox)
 )
+_NOTE = outbox.update().where(outbox.c.number == sa.bindparam("which"))
+_NEXT_DUE = sa.case(
+    (outbox.c.version == sa.bindparam("tried"), sa.bindparam("next_try", type_=sa.Double)),
+    else_=sa.bindparam("now", type_=sa.Double),
+)
+_END_LEASE = _NOTE.values(due=_NEXT_DUE, claimed_by=None)
 
 
 @dataclass(frozen=True)
@@ -77,8 +88,14 @@ class Outbox:
         self.changed.set()
 
     async def revise(self, db: Session, id: str, reply: Reply) -> None:
-        """Change a message, if there is one."""
-        await db.run(outbox.update().where(outbox.c.id == id).values(_revised(reply.model_dump())))
+        """Change a message, if there is one, in a way that its reader is not waiting for."""
+        await db.run(outbox.update().where(outbox.c.id == id).values(_revised(reply.model_dump() | _CAN_WAIT)))
+
+    async def tidy_later(self, row: Row, channel: str | None, stamp: str) -> None:
+        id = f"{row.id}#{stamp}"
+        reply = Reply.saying(tr("This is continued below.")).model_copy(update=_CAN_WAIT)
+        posted = {"lane": id, "stamps": [stamp], "stamp": stamp}
+        await self.database.session().many(self._say, [_row(id, Address(row.person_id, channel), reply) | posted])
 
     async def post(self, db: Session, messages: Sequence[Notice | Post], closings: Sequence[Closing]) -> None:
         """Queue a skill's notices. The closings apply to earlier transactions' notices."""
@@ -86,20 +103,23 @@ class Outbox:
             await self._close(db, closings)
         notices = [message for message in messages if isinstance(message, Notice)]
         await self.keep(db, [(choice, notice.topic) for notice in notices for choice in notice.choices])
-        rows = [_notice_row(notice) for notice in notices if notice.to]
+        rows = [_notice_row(notice) async for notice in paced(notices) if notice.to]
         rows += [_post_row(message) for message in messages if isinstance(message, Post)]
+        for place, row in enumerate(rows[_NOTICES_AT_ONCE:]):
+            # Spread out, and in lanes of their own, so that no reply waits behind a whole company's notices.
+            row |= {"due": row["due"] + place / _NOTICES_A_SECOND, "lane": f"bulk:{row['lane']}"}
         await db.many(outbox.insert(), rows)
 
     async def _close(self, db: Session, closings: Sequence[Closing]) -> None:
         texts = {closing.topic: closing.text for closing in closings}
         for row in await db.all(sa.select(outbox).where(outbox.c.topic.in_(texts))):
-            closed = Reply(**row.reply).closed(texts[row.topic]).model_dump()
+            closed = Reply(**row.reply).closed(texts[row.topic]).model_dump() | _CAN_WAIT
             await db.run(outbox.update().where(outbox.c.id == row.id).values(_revised(closed) | {"topic": None}))
 
     async def keep(self, db: Session, offered: Sequence[Offered]) -> None:
         """Store what each button calls. A button carries only its row's id."""
         rows = {}
-        for choice, topic in offered:
+        async for choice, topic in paced(offered):
             id = _choice_id(choice)
             call = {"function": choice.function, "arguments": dict(choice.arguments), "note": choice.note}
             rows[id] = call | {"id": id, "topic": topic, "created": time.time()}
@@ -137,15 +157,19 @@ class Outbox:
         unsent = sa.select(outbox.c.id).where(outbox.c.due.is_not(None), on_its_way)
         return await self.database.session().first(unsent.limit(1)) is not None
 
-    async def progress(self, row: Row, channel: str | None, stamps: Sequence[str], **values: Any) -> None:
-        """Note what has been posted. By default the lease goes on."""
-        posted = {"channel": channel, "stamps": list(stamps), "stamp": stamps[-1] if stamps else None}
-        update = outbox.update().where(outbox.c.number == row.number)
-        await self.database.session().run(update.values(posted | {"due": time.time() + LEASE} | values))
+    async def progress(self, row: Row, channel: str | None, stamps: Sequence[str]) -> None:
+        """Note what has been posted. The lease goes on."""
+        await self.database.session().run(_NOTE, _posted(row, channel, stamps) | {"due": time.time() + LEASE})
 
     async def sent(self, row: Row, channel: str | None, stamps: Sequence[str]) -> None:
-        due = sa.case((outbox.c.version == row.version, sa.null()), else_=time.time())
-        await self.progress(row, channel, stamps, due=due, attempts=0, claimed_by=None)
+        await self._end_lease(row, _posted(row, channel, stamps) | {"attempts": 0, "next_try": None})
+
+    async def put_off(self, row: Row, channel: str | None, stamps: Sequence[str], seconds: float, lane: str) -> None:
+        await self._end_lease(row, _posted(row, channel, stamps) | {"lane": lane, "next_try": time.time() + seconds})
+
+    async def _end_lease(self, row: Row, values: dict[str, Any]) -> None:
+        """If it has new words by now, they are tried at once."""
+        await self.database.session().run(_END_LEASE, values | {"tried": row.version, "now": time.time()})
 
     async def release(self, replica: str, but: Collection[int] = ()) -> None:
         """End a replica's leases, but for the messages with these numbers."""
@@ -153,6 +177,10 @@ class Outbox:
         update = outbox.update().where(held, outbox.c.number.not_in(but))
         await self.database.session().run(update.values(due=time.time(), claimed_by=None))
         self.changed.set()
+
+
+def _posted(row: Row, channel: str | None, stamps: Sequence[str]) -> dict[str, Any]:
+    return {"which": row.number, "channel": channel, "stamps": list(stamps), "stamp": stamps[-1] if stamps else None}
 
 
 def button_for(choice: Choice, action: ButtonAction = "choice") -> Button:
@@ -194,9 +222,11 @@ def _invitation_row(id: str, invitation: Invitation) -> dict[str, Any]:
 def _row(id: str, to: Address, reply: Reply) -> dict[str, Any]:
     now = time.time()
     fresh = {"version": 1, "stamps": [], "attempts": 0, "due": now, "created": now}
-    return {"id": id, "lane": to.lane, "reply": reply.model_dump(), **asdict(to), **fresh}
+    return {"id": id, "lane": to.lane, "reply": reply.model_dump(), **vars(to), **fresh}
 
 
 def _revised(reply: Any, now: Any = None) -> dict[str, Any]:
-    due = sa.func.coalesce(outbox.c.due, time.time() if now is None else now)
+    """One that is waiting to be tried again is due at once, and one that is on its way keeps its lease."""
+    now = time.time() if now is None else now
+    due = sa.case((outbox.c.claimed_by.is_(None), now), else_=sa.func.coalesce(outbox.c.due, now))
     return {"reply": reply, "version": outbox.c.version + 1, "due": due}

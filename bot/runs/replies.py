@@ -151,6 +151,8 @@ class Reply(BaseModel):
     footer: Wording = ""
     invitation: CalendarPart | None = None
     """With this it goes by email, and the heading is its subject."""
+    can_wait: bool = False
+    """It only tidies a message that has been read, and is no news."""
     language: str | None = None
     """For an answer in a channel: that of whoever asked."""
 

@@ -20,6 +20,9 @@ from skills.core.storage.database import Database
 from skills.core.workplace import OPERATOR, Follower
 from skills.mcp import Servers
 
+_IS_STILL_HERE = people.c.end_date.is_(None) | (people.c.end_date >= sa.bindparam("today"))
+_ANY_REPORT = sa.select(people.c.id).where(people.c.manager_id == sa.bindparam("manager"), _IS_STILL_HERE).limit(1)
+
 
 @dataclass
 class Workplaces:
@@ -56,9 +59,7 @@ class Workplaces:
         await self.refresh()
         at = self._make(caller, run_id, asked, self.get_servers())
         at.skill_tables = self.get_skill_tables()
-        still_here = sa.or_(people.c.end_date.is_(None), people.c.end_date >= at.today)
-        reports = sa.select(people.c.id).where(people.c.manager_id == caller.id, still_here)
-        if await at.db.scalar(reports.limit(1)):
+        if await at.db.scalar(_ANY_REPORT, {"manager": caller.id, "today": at.today}):
             at.roles = {*at.roles, "manager"}
         return at
 

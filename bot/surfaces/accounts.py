@@ -9,8 +9,15 @@ from bot.locales import code_of
 from bot.runs.workplaces import Workplaces
 from skills import Person
 from skills.core.people.person import ACCOUNT_COLUMNS
+from skills.core.people.roster import people_where
 from skills.core.people.tables import people
 from skills.leave import notices
+
+_HAS_ADDRESS = people.c.email.in_(sa.bindparam("addresses", expanding=True))
+_CALLERS = {
+    chat: people_where(_HAS_ADDRESS | (people.c[column] == sa.bindparam("id")))
+    for chat, column in ACCOUNT_COLUMNS.items()
+}
 
 
 @dataclass(frozen=True)
@@ -25,7 +32,7 @@ class Accounts:
     async def caller(self, id: str, addresses: Sequence[str], locale: str | None) -> Person | None:
         """The active person who has the first of these addresses that anyone has, or else this account."""
         roster = self.workplaces.roster()
-        found = await roster.where(sa.or_(people.c.email.in_(addresses), self._column == id), leavers=True)
+        found = await roster.select(_CALLERS[self.chat], leavers=True, addresses=addresses, id=id)
         if not found:
             return None
         person = next((match for address in addresses for match in found if match.email == address), found[0])

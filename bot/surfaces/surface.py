@@ -65,6 +65,10 @@ class Outgoing:
     def reply(self) -> Reply:
         return Reply(**self.row.reply)
 
+    async def leave_behind(self, stamp: str) -> None:
+        """Its words are to be posted anew. The post that they would have replaced is tidied when the chat allows."""
+        await self._outbox.tidy_later(self.row, self.channel, stamp)
+
     def start_afresh(self) -> None:
         """Before it goes another way."""
         self.channel = None

@@ -33,7 +33,8 @@ def may_continue(words: Sequence[Word], call: ClauseCall, last: Turn) -> bool:
 def means_the_same_alone(call: ClauseCall, before: Sequence[ClauseCall] | None, last: Turn) -> bool:
     """Whether the action means the same, whether or not it continues the last turn's calls."""
     if not before:
-        return not call.fragment and not last.question
+        asks_of_another = last.asking is not None and last.asking.function != call.function.name
+        return not call.fragment and (not last.question or asks_of_another)
     same_function = [earlier for earlier in before if earlier.function is call.function]
     if any(_drops_an_argument(call, earlier) for earlier in same_function):
         return False

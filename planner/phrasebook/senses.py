@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
-from itertools import product
+from functools import cache, cached_property
+from itertools import pairwise, product
 from typing import Any
 
 from planner.functions.arguments import ArgumentType
@@ -45,13 +45,8 @@ class Sense:
     types: dict[str, ArgumentType] = field(default_factory=dict)
     """By slot."""
     patterns: list[PhrasePattern] = field(default_factory=list)
-    words: set[str] = field(default_factory=set)
-    leading_pairs: set[tuple[str, str]] = field(default_factory=set)
-    """A word and the next one in some phrasing, such as "annual leave"."""
-    closing_pairs: set[tuple[str, str]] = field(default_factory=set)
-    """A word and a later one that ends the phrasing or stands before a slot, such as "book" and "off"."""
-    asides: dict[str, list[tuple[str, ...]]] = field(default_factory=dict)
-    """By their first word."""
+    phrased: list[list[str]] = field(default_factory=list)
+    """The words of each phrasing. What follows from them is worked out when a message first needs it."""
 
     @property
     def is_action(self) -> bool:
@@ -66,12 +61,12 @@ class Sense:
 
     def could_match(self, words: set[str]) -> bool:
         """A quick test, which saves looking for the values of most actions."""
-        if not self.is_action:
-            return True
-        for pattern in self.patterns:
-            if not any(element.words and element.words.isdisjoint(words) for element in pattern.elements):
-                return True
-        return False
+        return not self.is_action or any(not any(map(words.isdisjoint, needed)) for needed in self._needed_words)
+
+    @cached_property
+    def _needed_words(self) -> set[frozenset[frozenset[str]]]:
+        """For each pattern, the spellings of each of its words."""
+        return {frozenset(element.words for element in pattern.elements if element.words) for pattern in self.patterns}
 
     @cached_property
     def verbs(self) -> set[str]:
@@ -80,6 +75,45 @@ class Sense:
             return set()
         whole = [pattern for pattern in self.patterns if pattern.elements and not pattern.phrasing.fragment]
         return {word for pattern in whole for word in pattern.elements[0].words if not changes_meaning(word)}
+
+    @cached_property
+    def words(self) -> set[str]:
+        plain = {word for words in self.phrased for word in words if not _slot_name(word)}
+        return {spelling for word in plain for spelling in self.spellings(word)}
+
+    @cached_property
+    def leading_pairs(self) -> set[tuple[str, str]]:
+        """A word and the next one in some phrasing, such as "annual leave"."""
+        pairs: set[tuple[str, str]] = set()
+        for words in self.phrased:
+            for word, following in pairwise(_telling(words)):
+                if not _slot_name(word) and not _slot_name(following):
+                    pairs.update(product(self.spellings(word), self.spellings(following)))
+        return pairs
+
+    @cached_property
+    def closing_pairs(self) -> set[tuple[str, str]]:
+        """A word and a later one that ends the phrasing or stands before a slot, such as "book" and "off"."""
+        pairs: set[tuple[str, str]] = set()
+        for words in self.phrased:
+            earlier: set[str] = set()
+            for word, following in pairwise([*_telling(words), ""]):
+                if _slot_name(word):
+                    continue
+                if not following or _slot_name(following):
+                    pairs.update(product(earlier, self.spellings(word)))
+                earlier |= self.spellings(word)
+        return pairs
+
+    @cached_property
+    def asides(self) -> dict[str, list[tuple[str, ...]]]:
+        """By their first word."""
+        found: dict[str, list[tuple[str, ...]]] = {}
+        own = {aside for pattern in self.patterns for aside in pattern.phrasing.asides}
+        for aside in own.union(self.function.idiom.asides):
+            words = _words_in(aside)
+            found.setdefault(words[0], []).append(words)
+        return found
 
     def spellings(self, word: str) -> frozenset[str]:
         """The word and its synonyms. An action's keep their endings, since "booked" is no order to book."""
@@ -91,7 +125,7 @@ def senses_of(function: Function) -> list[Sense]:
     senses: dict[object, Sense] = {}
     members: list[tuple[Sense, Phrasing, list[str]]] = []
     for phrasing in function.phrasings:
-        words = [word.text for word in english.split(phrasing.text) if not word.is_courtesy and word.text not in FILLER]
+        words = list(_phrasing_words(phrasing.text))
         types = _slot_types(function, phrasing, _slots_in(words))
         roles = frozenset(slot for slot in types if types[slot].placed and function.kind == "action")
         key = (repr(phrasing.arguments), roles, *phrasing.finders.items())
@@ -101,9 +135,7 @@ def senses_of(function: Function) -> list[Sense]:
     # A pattern depends on which slots float, and that is known only once its sense has all its types.
     for sense, phrasing, words in members:
         sense.patterns.append(_pattern(sense, phrasing, words))
-        _learn_words(sense, words)
-    for sense in senses.values():
-        _learn_asides(sense)
+        sense.phrased.append(words)
     return list(senses.values())
 
 
@@ -162,24 +194,15 @@ def _key_words(words: list[str]) -> list[str]:
     return [word for word in words if word not in ASKING and not _slot_name(word)]
 
 
-def _learn_words(sense: Sense, words: list[str]) -> None:
-    """Add a phrasing's words to the sense, and which of them stand together."""
-    sense.words.update(*(sense.spellings(word) for word in words if not _slot_name(word)))
-    earlier: set[str] = set()
-    telling = [word for word in words if word not in LOOSE]
-    for word, following in zip(telling, [*telling[1:], ""], strict=True):
-        if _slot_name(word):
-            continue
-        spellings = sense.spellings(word)
-        if following and not _slot_name(following):
-            sense.leading_pairs.update(product(spellings, sense.spellings(following)))
-        else:
-            sense.closing_pairs.update(product(earlier, spellings))
-        earlier |= spellings
+def _telling(words: list[str]) -> list[str]:
+    return [word for word in words if word not in LOOSE]
 
 
-def _learn_asides(sense: Sense) -> None:
-    own = {aside for pattern in sense.patterns for aside in pattern.phrasing.asides}
-    for aside in own.union(sense.function.idiom.asides):
-        words = tuple(word.text for word in english.split(aside))
-        sense.asides.setdefault(words[0], []).append(words)
+@cache
+def _words_in(aside: str) -> tuple[str, ...]:
+    return tuple(word.text for word in english.split(aside))
+
+
+@cache
+def _phrasing_words(text: str) -> tuple[str, ...]:
+    return tuple(word.text for word in english.split(text) if not word.is_courtesy and word.text not in FILLER)

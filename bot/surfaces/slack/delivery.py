@@ -5,10 +5,14 @@ from contextlib import suppress
 from bot.surfaces.delivery import CannotLook, Delivery
 from bot.surfaces.slack.blocks import Posting
 from bot.surfaces.slack.client import Api, Declined, RateLimited, Unavailable
+from bot.surfaces.slack.responses import ResponseUrls
 from bot.surfaces.surface import Outgoing
 from planner.execution.calls import digest
 
 _GONE = ("message_not_found", "cant_update_message", "edit_window_closed")
+_PLENTY_OF_EDITS = 35
+_WORTH_WAITING = 2
+"""Seconds. Rather than wait longer for an edit, news is posted as a new message."""
 _CLOCK_MARGIN = 60
 """Seconds by which this clock may be ahead of Slack's."""
 
@@ -16,9 +20,10 @@ _CLOCK_MARGIN = 60
 class SlackDelivery(Delivery[Posting]):
     not_posted = (Declined, RateLimited, Unavailable)
 
-    def __init__(self, api: Api, message: Outgoing, target: str) -> None:
+    def __init__(self, api: Api, responses: ResponseUrls, message: Outgoing, target: str) -> None:
         super().__init__(message)
         self._api = api
+        self._responses = responses
         self._target = target
 
     async def post(self, number: int, part: Posting) -> str:
@@ -38,6 +43,19 @@ class SlackDelivery(Delivery[Posting]):
         return str(posted["ts"])
 
     async def edit(self, stamp: str, part: Posting) -> bool:
+        """Slack allows a whole workspace about 50 edits a minute. Once they run short, news goes other ways."""
+        are_short = self._api.calls_in_last_minute("chat.update") >= _PLENTY_OF_EDITS
+        if are_short and await self._responses.replace(self.message.channel, stamp, part):
+            return True
+        try:
+            return await self._update(stamp, part)
+        except RateLimited as limited:
+            if self.message.reply.can_wait or limited.seconds <= _WORTH_WAITING:
+                raise
+        await self.message.leave_behind(stamp)
+        return False
+
+    async def _update(self, stamp: str, part: Posting) -> bool:
         try:
             await self._api.call(
                 "chat.update",

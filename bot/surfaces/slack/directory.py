@@ -1,5 +1,6 @@
 """Slack accounts and the people on the roster that they belong to."""
 
+import asyncio
 import time
 from contextlib import suppress
 from typing import NamedTuple
@@ -16,7 +17,14 @@ from skills import Person
 from skills.core.people.tables import people
 
 _FRESH = 300
+_BETWEEN_LISTS = 200
+_PAGE = 1000
+_MOST_LOOK_UPS = 30
+"""In a minute. Slack allows 100, which replicas share."""
 _NEWEST = sa.select(sa.func.max(people.c.id))
+_UNLINKED = sa.select(people.c.email).where(
+    people.c.chat_id.is_(None), people.c.end_date.is_(None) | (people.c.end_date >= sa.bindparam("today"))
+)
 _UNLINKED_MANAGERS = (
     sa.select(people.c.email)
     .where(people.c.chat_id.is_(None), people.c.id.in_(sa.select(people.alias().c.manager_id)))
@@ -48,6 +56,10 @@ class _KnownAccount(NamedTuple):
     fresh_until: float
     member: _Member | None
 
+    @property
+    def is_fresh(self) -> bool:
+        return self.fresh_until >= time.monotonic()
+
 
 class SlackDirectory:
     def __init__(self, api: Api, workplaces: Workplaces) -> None:
@@ -57,6 +69,7 @@ class SlackDirectory:
         self._workplaces = workplaces
         self._accounts = Accounts(workplaces, SLACK)
         self._known: dict[str, _KnownAccount] = {}
+        self._listed: dict[str, _KnownAccount] = {}
         self._newest_seen = 0
 
     async def person(self, user_id: str) -> Person | None:
@@ -79,11 +92,12 @@ class SlackDirectory:
         return None
 
     async def link_everyone(self) -> None:
-        unlinked = {person.email for person in await self._workplaces.roster().where(people.c.chat_id.is_(None))}
+        today = self._workplaces.clock.today_in_utc()
+        unlinked = {row.email for row in await self._workplaces.database.session().all(_UNLINKED, {"today": today})}
         if not unlinked:
             return
         accounts = {}
-        async for user in self._api.pages("users.list", "members"):
+        async for user in self._api.pages("users.list", "members", _PAGE):
             if is_colleague(user, self.me) and address(user) in unlinked:
                 accounts[address(user)] = user["id"]
         await self._accounts.link(accounts)
@@ -110,19 +124,35 @@ class SlackDirectory:
             return None
         return user if is_colleague(user, self.me) else None
 
+    async def keep_listed(self) -> None:
+        """Lists everyone again and again, so that a rush needs no call for each person."""
+        while True:
+            with suppress(Declined, Interrupted):
+                async for user in self._api.pages("users.list", "members", _PAGE, include_locale=True):
+                    self._listed[user["id"]] = self._as_known(user)
+            await asyncio.sleep(_BETWEEN_LISTS)
+
     async def _member(self, user_id: str) -> _Member | None:
+        """Slack is asked about each person, which is the fresher answer, while its rate limit leaves room."""
         known = self._known.get(user_id)
-        if known is None or known.fresh_until < time.monotonic():
-            known = _KnownAccount(time.monotonic() + _FRESH, await self._look_up(user_id))
-            self._known[user_id] = known
+        if known and known.is_fresh:
+            return known.member
+        known = self._listed.get(user_id)
+        if not known or not known.is_fresh or self._api.calls_in_last_minute("users.info") < _MOST_LOOK_UPS:
+            known = await self._look_up(user_id)
+        self._known[user_id] = known
         return known.member
 
-    async def _look_up(self, user_id: str) -> _Member | None:
+    def _as_known(self, user: Json | None) -> _KnownAccount:
+        member = _Member(address(user), user.get("locale")) if user and is_colleague(user, self.me) else None
+        return _KnownAccount(time.monotonic() + _FRESH, member)
+
+    async def _look_up(self, user_id: str) -> _KnownAccount:
         try:
             user = (await self._api.call("users.info", user=user_id, include_locale=True))["user"]
         except Declined as declined:
             if str(declined) in ("user_not_found", "user_not_visible"):
-                return None
+                return self._as_known(None)
             # The token or its scopes are at fault. What people wrote waits until the admin has mended that.
             raise Interrupted(f"Slack's {declined}") from None
-        return _Member(address(user), user.get("locale")) if is_colleague(user, self.me) else None
+        return self._as_known(user)

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 import aiohttp
 from slack_sdk.errors import SlackRequestError
-from yarl import URL
 
 from bot.surfaces.downloads import DOWNLOAD_SECONDS, content_of
 from bot.surfaces.inbound import SharedFile
@@ -14,20 +13,18 @@ from bot.surfaces.surface import CannotFetch
 from planner.signals import Interrupted
 from planner.text import Language, Table, tr
 
-_SLACK_DOMAINS = (".slack.com", ".slack-gov.com")
-
 
 async def download(api: Api, file: SharedFile, most_bytes: int) -> bytes:
     """Raises `CannotFetch`. The bot's token goes only to Slack."""
-    url = URL(file.url)
-    is_slacks = url.scheme == "https" and (url.host or "").endswith(_SLACK_DOMAINS)
-    if not url.absolute or not (is_slacks or url.origin() == URL(api.client.base_url).origin()):
+    if not api.is_slacks(file.url):
         raise CannotFetch(tr("That file is not stored in Slack. Download it, and send me the copy."))
     assert api.client.session
     headers = {"Authorization": f"Bearer {api.client.token}"}
     timeout = aiohttp.ClientTimeout(DOWNLOAD_SECONDS)
     try:
-        async with api.client.session.get(url, headers=headers, allow_redirects=False, timeout=timeout) as response:
+        async with api.client.session.get(
+            file.url, headers=headers, allow_redirects=False, timeout=timeout
+        ) as response:
             if response.status >= 500 or response.status == 429:
                 raise Interrupted(f"Slack's status {response.status}")
             if response.status == 404:

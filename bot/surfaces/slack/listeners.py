@@ -14,6 +14,7 @@ from bot.surfaces.inbound import ButtonPressed, CommandGiven, FormSent, HomeOpen
 from bot.surfaces.slack import blocks
 from bot.surfaces.slack.client import SLACK, Api, Json
 from bot.surfaces.slack.messages import message_event
+from bot.surfaces.slack.responses import ResponseUrls
 from bot.surfaces.slack.text import goal_in
 from bot.surfaces.surface import FormErrors, Inbox
 from planner.signals import Interrupted
@@ -23,7 +24,9 @@ _ACK_WITHIN = 2.5
 _ANY = re.compile(".*")
 
 
-def bolt_app(api: Api, me: Json, inbox: Inbox, signing_secret: str | None, over_http: bool) -> AsyncApp:
+def bolt_app(
+    api: Api, responses: ResponseUrls, me: Json, inbox: Inbox, signing_secret: str | None, over_http: bool
+) -> AsyncApp:
     """`me` is Slack's answer to `auth.test`."""
 
     async def authorize(**_: Any) -> AuthorizeResult:
@@ -46,7 +49,7 @@ def bolt_app(api: Api, me: Json, inbox: Inbox, signing_secret: str | None, over_
         process_before_response=True,
         logger=logger,
     )
-    listeners = Listeners(api, me["user_id"], inbox)
+    listeners = Listeners(api, responses, me["user_id"], inbox)
     bolt.event("message")(listeners.on_message)
     bolt.event("app_mention")(listeners.on_message)
     bolt.event("app_home_opened")(listeners.on_home)
@@ -60,8 +63,9 @@ def bolt_app(api: Api, me: Json, inbox: Inbox, signing_secret: str | None, over_
 class Listeners:
     """Bolt fills each listener's parameters by their names."""
 
-    def __init__(self, api: Api, bot_user: str, inbox: Inbox) -> None:
+    def __init__(self, api: Api, responses: ResponseUrls, bot_user: str, inbox: Inbox) -> None:
         self._api = api
+        self._responses = responses
         self._bot_user = bot_user
         self._inbox = inbox
 
@@ -95,6 +99,7 @@ class Listeners:
         if button_action not in get_args(ButtonAction):
             await ack()
             return
+        self._responses.note(body)
         pressed = ButtonPressed(
             surface=SLACK,
             user=body["user"]["id"],

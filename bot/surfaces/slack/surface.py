@@ -22,6 +22,7 @@ from bot.surfaces.slack.client import SLACK, Api, Declined, Json, RateLimited, h
 from bot.surfaces.slack.delivery import SlackDelivery
 from bot.surfaces.slack.directory import SlackDirectory
 from bot.surfaces.slack.listeners import bolt_app
+from bot.surfaces.slack.responses import ResponseUrls
 from bot.surfaces.slack.socket import Socket
 from bot.surfaces.surface import Account, Chat, ChatChannel, Inbox, Outgoing, Postponed, Undeliverable
 from planner.signals import Interrupted
@@ -53,6 +54,7 @@ class SlackChat(Chat):
         self._signing_secret = settings.slack_signing_secret
         self._directory = SlackDirectory(self.api, workplaces)
         self._channels = SlackChannels(self.api)
+        self._responses = ResponseUrls(self.api)
         self._socket: Socket | None = None
 
     @asynccontextmanager
@@ -60,7 +62,8 @@ class SlackChat(Chat):
         async with http_session() as session:
             self.api.client.session = session
             self._directory.me = await self._call_with_token("SLACK_BOT_TOKEN", "auth.test")
-            yield
+            async with in_background(self._directory.keep_listed()):
+                yield
 
     def routes(self, inbox: Inbox) -> Sequence[web.RouteDef]:
         if self._app_token:
@@ -135,7 +138,7 @@ class SlackChat(Chat):
     async def _deliver(self, message: Outgoing, target: str, language: Language) -> None:
         """Its spreadsheet follows its words. If Slack will not take that, the rows are shown in its place."""
         reply = message.reply
-        delivery = SlackDelivery(self.api, message, target)
+        delivery = SlackDelivery(self.api, self._responses, message, target)
         await delivery.send(blocks.postings(reply, language))
         tables = layout.files_in(reply)
         if not tables or not message.row.person_id or not message.channel:
@@ -151,7 +154,7 @@ class SlackChat(Chat):
 
     def _bolt(self, inbox: Inbox) -> AsyncApp:
         secret = self._signing_secret.get_secret_value() if self._signing_secret else None
-        return bolt_app(self.api, self._directory.me, inbox, secret, over_http=not self._app_token)
+        return bolt_app(self.api, self._responses, self._directory.me, inbox, secret, over_http=not self._app_token)
 
     async def _call_with_token(self, setting: str, method: str, **arguments: Any) -> Json:
         """A wrong token stops start-up. Slack being away only delays it."""
