@@ -1,5 +1,6 @@
 """The example company on 2027-03-10, in front of a desk (`office`) or of the whole server (`live`)."""
 
+import gc
 import os
 import socket
 import subprocess
@@ -21,6 +22,12 @@ from tests.support.teams import Teams
 
 hypothesis.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """All that is loaded by now stays, so the collector need not walk it again and again."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(autouse=True)

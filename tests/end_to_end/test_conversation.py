@@ -73,7 +73,7 @@ async def test_a_message_is_read_as_it_was_meant(desk, name, messages, shown):
 async def test_an_everyday_message_is_planned_or_a_button_away(desk, name, message, function):
     record = await desk.ask(name, message, yes=False)
     planned = record.run.asking.before if record.run.asking else record.run.plan
-    assert function in (planned or offered(record))
+    assert function in (planned or "") or function in offered(record)
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ from tests.support.company import MAIN_PLAN, Live, user
 SOCKET = json.loads((ROOT / "deploy/slack-socket.json").read_text())
 HTTP = json.loads((ROOT / "deploy/slack-http.json").read_text())
 GRANTED = SOCKET["oauth_config"]["scopes"]["bot"]
-OPTIONAL = "for morning posts or files"
+OPTIONAL = "for posts in channels, or files"
 NEEDS = {
     "auth.test": None,
     "apps.connections.open": None,
@@ -31,6 +31,8 @@ NEEDS = {
     "conversations.history": "im:history",
     "conversations.replies": "im:history",
     "conversations.info": OPTIONAL,
+    "conversations.members": OPTIONAL,
+    "users.conversations": OPTIONAL,
     "files.upload.v2": OPTIONAL,
     "users.info": "users:read",
     "users.list": "users:read",
@@ -43,7 +45,7 @@ def test_the_scopes_are_exactly_what_the_code_needs():
     source = "".join(path.read_text("utf-8") for path in (ROOT / "bot").rglob("*.py") if "demo" not in path.parts[-3:])
     families = "agents|apps|assistant|auth|chat|conversations|files|reactions|team|usergroups|users|views"
     called = set(re.findall(rf'"((?:{families})\.[\w.]+)"', source))
-    assert called == set(NEEDS)
+    assert called - {"chat.post", "chat.send", "chat.spreadsheet"} == set(NEEDS)  # Those are functions of plans.
     assert SOCKET["settings"]["event_subscriptions"]["bot_events"] == list(EVENTS)
     assert set(GRANTED) == set(SCOPES) == {*NEEDS.values(), *EVENTS.values(), "commands"} - {None, OPTIONAL}
 

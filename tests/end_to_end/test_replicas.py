@@ -19,7 +19,7 @@ from bot.jobs.queues import Schedule
 from planner import Hooks
 
 hooks, usual = Hooks(), Dispatcher.handle
-server.schedules = lambda posts: {"tick": Schedule("* * * * * *", "UTC", {"kind": "tick"})}
+server.SCHEDULES = {"tick": Schedule("* * * * * *", "UTC", {"kind": "tick"})}
 
 async def handle(self, id, job):
     return logging.warning("tick") if job["kind"] == "tick" else await usual(self, id, job)

@@ -23,6 +23,7 @@ from bot.web.listening import listen
 from skills.core.people.names import fold
 from skills.core.people.tables import people
 from skills.leave.tables import bookings
+from tests.support.databases import skip_migrations
 
 NOW = datetime(2027, 3, 10, 13, tzinfo=UTC)
 ROSTER = example.rows("roster")
@@ -111,6 +112,7 @@ class Office(Company):
     @asynccontextmanager
     async def opened(cls, folder, mailbox=None, model=None, languages=None, **settings):
         chosen = settings_for(model, **{"data_dir": folder, "smtp_url": mailbox and mailbox.url} | settings)
+        await skip_migrations(chosen)
         async with App(chosen, languages).opened() as app, app.planning():
             await example.install(app.workplace())
             yield cls(app)
@@ -172,6 +174,7 @@ class Live(Company):
         self._stack = AsyncExitStack()
         try:
             app = App(settings_for(self.model, **self.settings), self.languages)
+            await skip_migrations(app.settings)
             self.app = await self._stack.enter_async_context(app.opened())
             if install:
                 await example.install(self.app.workplace())
@@ -198,7 +201,8 @@ class Live(Company):
 
     async def ask(self, name, text, plan=None, expect="model call", **where):
         """Write to the bot, and give its reply in the person's direct messages."""
-        self.model.replies += [plan] if plan else []
+        if plan:
+            self.model.replies.append(plan)
         said = await self.slack.say(user(name), text, **where)
         return await self.slack.seen(user(name), expect, after=said)
 

@@ -9,6 +9,7 @@ from skills.core.policy.reading import read_policy
 from skills.files import Sheet, import_people, import_policy
 from tests.support import DATA
 from tests.support.company import Office, settings_for
+from tests.support.databases import skip_migrations
 
 POLICY = (DATA / "countries.toml").read_text()
 ROSTER = """name,email,slack_id,manager,team,region,start_date,work_days,role,employee number
@@ -31,7 +32,9 @@ def rows(text):
 class Countries(Office):
     @classmethod
     async def open(cls, stack, folder, policy=POLICY, roster=ROSTER, **settings):
-        app = await stack.enter_async_context(App(settings_for(None, data_dir=folder, **settings)).opened())
+        chosen = settings_for(None, data_dir=folder, **settings)
+        await skip_migrations(chosen)
+        app = await stack.enter_async_context(App(chosen).opened())
         await stack.enter_async_context(app.planning())
         company = cls(app)
         await company.set_policy(policy)

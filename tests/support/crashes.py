@@ -49,10 +49,12 @@ class Crashes:
         self.aims, self.wanted, self.deaths = aims, kills, deaths
         self.kills, self.jobs, self.ended, self.presses, self.stuck = [], [], 0, Counter(), []
 
-    async def run(self):
+    async def run(self, before_settling=None):
         async with asyncio.TaskGroup() as group:
             people = [group.create_task(self._live(first)) for first in range(len(self.site.pairs))]
             await self._kill_all(asyncio.gather(*people))
+        if before_settling:
+            await before_settling()
         await self.site.settled()
         return self
 
@@ -117,7 +119,9 @@ class Crashes:
         """Every fault in what people saw and got, and how the emails went."""
         site, faults, emails = self.site, [*self.stuck, *self.site.slack.pings], Counter()
         faults += [violation for violation in site.slack.violations if not violation.startswith("late ack")]
-        booked, mails = Counter(await site.leave()), Counter(site.mails())
+        addresses = {pair.employee.email for pair in site.pairs}
+        booked = Counter(one for one in await site.leave() if one[0] in addresses)
+        mails = Counter(site.mails())
         wanted = Counter((job.pair.employee.email, job.day, "approved") for job in self.jobs)
         faults += [f"booking missing: {one}" for one in wanted - booked]
         faults += [f"booking too many: {one}" for one in booked - wanted]

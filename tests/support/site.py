@@ -72,6 +72,8 @@ class Site:
 
     def __init__(self, folder, pairs=1, database=None, redis=None):
         self.folder, self.database, self.redis, self.replicas = folder, database, redis, []
+        self.variables = {}
+        """More for each server's environment."""
         self.pairs = [
             Pair(*(User(f"U{r[0]}{n:05}", f"{r} No{n}", f"{r.lower()}{n}@example.com") for r in ("Worker", "Boss")))
             for n in range(pairs)
@@ -119,7 +121,7 @@ class Site:
         chosen |= {"slack_api_url": urls["slack"], "budget__workspace_month_usd": 10_000} | settings
         data = self.folder / (f"data{len(self.replicas)}" if self.database else "data")
         variables = environment(data, self.slack, self.mailbox, self.model, **chosen)
-        variables |= {"OPENAI_BASE_URL": urls["model"], "PYTHONPATH": str(ROOT)}
+        variables |= {"OPENAI_BASE_URL": urls["model"], "PYTHONPATH": str(ROOT)} | self.variables
         self.replicas.append(replica := Process(variables, self.folder))
         replica.proxies, replica.data = proxies, data
         return replica

@@ -16,7 +16,7 @@ async def test_the_card_gives_the_schedule_the_next_times_and_what_it_would_do_n
     assert await clock.stored() == []
     await office.confirm("Priya", card)
     assert len(await clock.stored()) == len(model.requests) == 1
-    assert "with schedule(when, name=None):" in model.requests[0]["messages"][0]["content"]
+    assert "with schedule(when: Schedule, name=None):" in model.requests[0]["messages"][0]["content"]
 
 
 async def test_a_goal_that_names_no_time_is_not_offered_the_blocks(office, model):
@@ -174,7 +174,7 @@ class TestWithNoModel:
             await office.ask("Liam", f"every Friday remind me to {words}")
         for unclear in ("stop my automation", "every hour remind me to stretch"):
             assert (await office.ask("Liam", unclear)).outcome == "asked"
-            assert (await office.ask("Liam", "I am sick today", yes=False)).run.plan.startswith("leave.request")
+            assert (await office.ask("Liam", "book 4 May off", yes=False)).run.plan.startswith("leave.request")
         await office.ask("Liam", "every hour remind me to stretch")
         assert "every day at 11:00" in (await office.ask("Liam", "every day at 11")).reply
         assert "Stop and delete “reminder 2”" in (await office.ask("Liam", "cancel the plants reminder")).reply

@@ -24,9 +24,14 @@ FRIDAY = 'leave.request(people="me", when="next Friday", reason="Zoë’s \\"par
 
 
 async def everything(database, but=()):
+    """Less the mark of an event that automations have yet to see, which a restore takes off."""
     db = database.session()
-    tables = [table for table in metadata.sorted_tables if table.name not in but]
-    return {table.name: await db.all(sa.select(table).order_by(*table.primary_key)) for table in tables}
+    found = {}
+    for table in metadata.sorted_tables:
+        if table.name not in but:
+            columns = [column for column in table.c if column.name != "unseen_since"]
+            found[table.name] = await db.all(sa.select(*columns).order_by(*table.primary_key))
+    return found
 
 
 @pytest.fixture

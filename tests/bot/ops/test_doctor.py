@@ -65,7 +65,8 @@ async def test_everything_set_up(set_up, office, slack, model, mailbox, redis_ur
     set_up(DESKHAND_SMTP_URL=mailbox.url, DESKHAND_MAIL_FROM="bot@example.com", DESKHAND_REDIS_URL=redis_url)
     set_up(DESKHAND_MCP_SERVERS=json.dumps({"tools": MCP}), DESKHAND_MORNING_POSTS=posts(example.GENERAL, team="Sales"))
     found = await examine()
-    assert [name for name, each in found.items() if any(finding.level != "ok" for finding in each)] == ["Policy"]
+    with_notes = [name for name, each in found.items() if any(finding.level != "ok" for finding in each)]
+    assert with_notes == ["Teams", "Policy"]
     assert "850 tokens, $0.0004" in found["Model"][0].text
     purposes = await office.app.database.session().all(sa.select(charges.c.purpose))
     assert sorted(purposes) == [("doctor",), ("embedding",)]

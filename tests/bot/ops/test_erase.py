@@ -1,5 +1,4 @@
 import json
-from types import SimpleNamespace
 
 import pytest
 import sqlalchemy as sa
@@ -10,6 +9,7 @@ from bot.ops.erase.traces import find_traces
 from bot.ops.storage import Stopped
 from bot.runs.tables import runs
 from planner.text import text_from_json
+from skills import Person
 from skills.core.events import events
 from skills.core.people.names import search_words
 from tests.bot.test_settings import deskhand
@@ -123,7 +123,7 @@ async def test_without_redis_nothing_is_erased(open_office):
     ],
 )
 def test_who_is_named(text, surely, maybe):
-    person = SimpleNamespace(name="May O'Lee", email="may@example.com", chat_id="U123", words=search_words("May O'Lee"))
+    person = Person(name="May O'Lee", email="may@example.com", chat_id="U123", words=search_words("May O'Lee"))
     names = Names(person, [])
     assert (names.surely_in({"a": [text]}), names.maybe_in({"a": [text]})) == (surely, maybe)
 

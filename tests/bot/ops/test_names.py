@@ -1,12 +1,11 @@
 """Erasing one person leaves other people's text alone."""
 
-from types import SimpleNamespace
-
 import pytest
 import sqlalchemy as sa
 
 from bot.ops.erase.names import Names
 from bot.ops.erase.traces import find_traces
+from skills import Person
 from skills.core.events import events
 from skills.core.people.names import search_words
 from skills.files import Sheet, import_people
@@ -15,7 +14,7 @@ from tests.support.erasing import erase
 
 
 def person(name):
-    return SimpleNamespace(name=name, email="someone@example.com", chat_id=None, words=search_words(name))
+    return Person(name=name, email="someone@example.com", words=search_words(name))
 
 
 @pytest.mark.parametrize(

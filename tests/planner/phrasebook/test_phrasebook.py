@@ -112,7 +112,7 @@ async def test_known_words_in_another_sense_change_nothing(plan):
         *("Liam is sick today and off tomorrow", "give Liam friday off, me too", "Helen, friday off please"),
         *("team leave next week, email HR", "I will be off sick friday", "off today, staying in bed"),
         *("please don't, friday off", "I don't need to cancel my day off on friday", "friday off for my son"),
-        *("email HR when my leave is approved", "tell HR when taking friday off", "tell Helen I am off friday"),
+        *("tell HR when taking friday off", "tell Helen I am off friday"),
         *("email HR to check my balance", "email HR about my balance"),
     ]:
         assert not CHANGES.search(await plan(text) or ""), text

@@ -114,6 +114,11 @@ class Connector:
         names = {"teams_app_id": APP_ID, "teams_app_secret": SECRET, "teams_tenant_id": TENANT}
         return names | {"teams_standin_url": self.url}
 
+    @property
+    def variables(self):
+        own = {"TEAMS_APP_ID": APP_ID, "TEAMS_APP_SECRET": SECRET, "TEAMS_TENANT_ID": TENANT}
+        return own | {"DESKHAND_TEAMS_STANDIN_URL": self.url}
+
     def place(self, where):
         return f"a:{where}" if where in self.users else where
 
