@@ -11,8 +11,8 @@ from planner.execution.calls import digest
 
 _GONE = ("message_not_found", "cant_update_message", "edit_window_closed")
 _PLENTY_OF_EDITS = 35
-_WORTH_WAITING = 2
-"""Seconds. Rather than wait longer for an edit, news is posted as a new message."""
+_WORTH_WAITING = 1
+"""Seconds. Rather than wait longer for an edit, or twice, news is posted as a new message."""
 _CLOCK_MARGIN = 60
 """Seconds by which this clock may be ahead of Slack's."""
 
@@ -50,7 +50,8 @@ class SlackDelivery(Delivery[Posting]):
         try:
             return await self._update(stamp, part)
         except RateLimited as limited:
-            if self.message.reply.can_wait or limited.seconds <= _WORTH_WAITING:
+            is_brief = limited.seconds <= _WORTH_WAITING and self.row.attempts <= 1
+            if self.message.reply.can_wait or is_brief:
                 raise
         await self.message.leave_behind(stamp)
         return False
