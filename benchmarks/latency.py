@@ -1,4 +1,4 @@
-"""Times each feature through Slack, the command line and the library, on a small and a large company.
+"""Times each feature through Slack, Teams, the command line and the library, on a small and a large company.
 
     python -m benchmarks.latency [--large] [--catalog FUNCTIONS.jsonl] [--database URL]
 
@@ -23,6 +23,7 @@ from bot.demo.mailbox import Mailbox
 from skills.files import Sheet, import_leave, import_people
 from tests.support.company import MAIN_PLAN, ModelServer, Office, email, user
 from tests.support.processes import Process, environment
+from tests.support.teams import Teams
 
 REPEATS = 40
 CATALOG = """
@@ -146,11 +147,12 @@ async def time_large_team(office):
     report("Library: confirm it", confirm_seconds)
 
 
-class SlackTimer:
-    """Acts in Slack as the example company's people, and keeps the seconds of each step by its name."""
+class ChatTimer:
+    """Acts in a chat as the example company's people, and keeps the seconds of each step by its name."""
 
-    def __init__(self, slack, model):
-        self.slack = slack
+    def __init__(self, chat, model, pause):
+        self.chat = chat
+        self.pause = pause
         self.model = model
         self.seconds = defaultdict(list)
 
@@ -159,8 +161,10 @@ class SlackTimer:
         await self._say("who's out", "Liam", f"who on my team is out on {day}?", "0 model calls")
         card = await self._say("request to card", "Tom", f"{day} off please", "Here is what")
         await self._confirm("Confirm to receipt", "Tom", card)
-        notices = await self.slack.until(lambda: [last for last in self._latest("Helen", 1) if last.buttons])
-        deciding = self.slack.click(user("Helen"), notices[0], decision)
+        notices = await self.chat.until(
+            lambda: [last for last in self._latest("Helen", 1) if "Approve" in last.buttons]
+        )
+        deciding = self.chat.click(user("Helen"), notices[0], decision)
         await self._time("Approve to notice", deciding, "Tom", "Helen Okafor ")
 
     async def time_team_leave(self, day):
@@ -172,22 +176,27 @@ class SlackTimer:
         card = await self._say("team cancellation to card, by model", "Priya", "actually, I regret that", "cancelled")
         await self._confirm("its Confirm to receipt", "Priya", card)
 
-    async def time_home(self):
-        def home_hash():
-            view = self.slack.home(user("Tom"))
-            return view.hash if view else None
+    async def time_automation(self):
+        card = await self._say("automation to card", "Liam", "every Friday at 4pm send me my balance", "Here is what")
+        await self.chat.click(user("Liam"), card, "Cancel")
 
-        before = home_hash()
+    async def time_home(self):
+        def drawn():
+            view = self.chat.home(user("Tom"))
+            return view and getattr(view, "hash", view)
+
+        before = drawn()
+        await asyncio.sleep(self.pause)
         started = time.perf_counter()
-        await self.slack.open_home(user("Tom"))
-        await self.slack.until(lambda: home_hash() != before)
-        self.seconds["an admin's Home tab"].append(time.perf_counter() - started)
+        await self.chat.open_home(user("Tom"))
+        await self.chat.until(lambda: drawn() != before)
+        self.seconds["an admin's Home"].append(time.perf_counter() - started)
 
     async def _say(self, step, who, text, expected):
-        return await self._time(step, self.slack.say(user(who), text), who, expected)
+        return await self._time(step, self.chat.say(user(who), text), who, expected)
 
     async def _confirm(self, step, who, card):
-        await self._time(step, self.slack.click(user(who), card, "Confirm"), who, "Done.")
+        await self._time(step, self.chat.click(user(who), card, "Confirm"), who, "Done.")
 
     async def _time(self, step, act, reader, expected):
         """Times from the act until the reader has a new message with the expected text, and gives that message."""
@@ -197,26 +206,35 @@ class SlackTimer:
             return [message for message in from_bot if expected in message.plain]
 
         earlier = matching()
-        await asyncio.sleep(0.1)
+        await asyncio.sleep(self.pause)
         started = time.perf_counter()
         await act
-        new = await self.slack.until(lambda: [message for message in matching() if message not in earlier], timeout=60)
+        new = await self.chat.until(lambda: [message for message in matching() if message not in earlier], timeout=60)
         self.seconds[step].append(time.perf_counter() - started)
         return new[0]
 
     def _latest(self, who, count):
-        return self.slack.messages(user(who))[-count:]
+        return self.chat.messages(user(who))[-count:]
 
 
-async def time_slack(slack, model):
-    timer = SlackTimer(slack, model)
-    for number in range(REPEATS // 2 + 1):
+async def time_chat(name, timer, days):
+    for number in days:
         day = f"{weekday(number):%d %B}"
         await timer.time_own_leave(day, "Reject" if number % 2 else "Approve")
         await timer.time_team_leave(day)
+        await timer.time_automation()
         await timer.time_home()
     for step, seconds in timer.seconds.items():
-        report(f"Slack: {step}", seconds[1:])  # the first round warms the server up
+        report(f"{name}: {step}", seconds[1:])  # the first round warms the server up
+
+
+async def time_teams(variables, folder, users, model):
+    """With longer pauses, to keep inside Teams's limit for one conversation."""
+    async with Teams(users) as teams, Process(variables | teams.variables, folder) as server:
+        teams.endpoints = [f"http://127.0.0.1:{server.port}/teams/messages"]
+        for name in ("Helen", "Priya", "Tom", "Liam"):
+            await teams.say(user(name), "hello")
+        await time_chat("Teams", ChatTimer(teams, model, pause=0.35), range(11, 17))
 
 
 async def time_commands(variables, folder, model):
@@ -245,7 +263,7 @@ def parse_options():
     parser.add_argument("--large", action="store_true")
     parser.add_argument("--catalog", type=Path)
     parser.add_argument("--database", help="an empty PostgreSQL database")
-    parser.add_argument("--only", nargs="*", default=["library", "slack", "commands"])
+    parser.add_argument("--only", nargs="*", default=["library", "slack", "teams", "commands"])
     return parser.parse_args()
 
 
@@ -270,8 +288,10 @@ async def main():
             if "slack" in options.only:
                 async with Process(variables, folder) as server:
                     await slack.connected()
-                    await time_slack(slack, model)
+                    await time_chat("Slack", ChatTimer(slack, model, pause=0.1), range(11))
                     print(f"| Server: memory now and at its peak, MB | {server.memory()} | {server.memory('VmHWM')} |")
+            if "teams" in options.only:
+                await time_teams(variables, folder, slack.users.values(), model)
             if "commands" in options.only:
                 await time_commands(variables, folder, model)
 

@@ -145,6 +145,7 @@ class Sender:
         row = message.row
         try:
             async with asyncio.timeout(LEASE / 2):  # once the lease is over, another sender would post it too
+                await message.read()
                 await self._courier.send(message)
         except Postponed as postponed:
             return postponed.seconds

@@ -14,7 +14,7 @@ from bot.runs import layout
 from bot.runs.replies import Button, ButtonAction, Buttons, CalendarPart, Reply, paragraphs, reason_field
 from bot.runs.tables import choices, outbox
 from planner.execution.calls import digest
-from planner.pacing import paced
+from planner.pacing import aside, paced
 from planner.text import tr
 from planner.values import word
 from skills.core.notices import Choice, Closing, Invitation, Notice, Post
@@ -38,7 +38,7 @@ _LEASE = (
     outbox.update()
     .where(outbox.c.number.in_(sa.bindparam("heads", expanding=True)), _DUE)
     .values(due=sa.bindparam("until"), claimed_by=sa.bindparam("replica"), attempts=outbox.c.attempts + 1)
-    .returning(outbox)
+    .returning(outbox, sa.func.length(sa.cast(outbox.c.reply, sa.Text)).label("size"))
 )
 _NOTE = outbox.update().where(outbox.c.number == sa.bindparam("which"))
 _NEXT_DUE = sa.case(
@@ -80,7 +80,8 @@ class Outbox:
 
     async def put(self, db: Session, id: str, to: Address, reply: Reply, run_id: str | None = None) -> None:
         """Say something, or change what the message with this id says."""
-        await db.many(self._put, [_row(id, to, reply) | {"run_id": run_id}])
+        row = await aside(reply.rows, _row, id, to, reply)
+        await db.many(self._put, [row | {"run_id": run_id}])
 
     async def say(self, id: str, to: Address, reply: Reply) -> None:
         """Say something once, however often this is called with its id."""

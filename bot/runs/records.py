@@ -11,6 +11,7 @@ from pydantic import ValidationError
 from bot.runs.outbox import Address
 from bot.runs.tables import outbox, runs
 from planner import Run
+from planner.pacing import aside
 from planner.run import Outcome
 from skills import Person
 from skills.core.storage.database import Row, Session
@@ -167,7 +168,7 @@ class Record:
             "skills": "+".join(sorted(skills - {"people"} or skills)),
             "model_calls": run.usage.model_calls,
             "format": FORMAT,
-            "run": run.model_dump(mode="json", exclude=left_out),
+            "run": await aside(run.answer.count("\n"), run.model_dump, mode="json", exclude=left_out),
         }
         await db.upsert(runs, [row])
 

@@ -174,6 +174,11 @@ class Reply(BaseModel):
         return Reply(blocks=paragraphs([text]), footer=footer)
 
     @property
+    def rows(self) -> int:
+        """In all its tables."""
+        return sum(len(block.table.rows) for block in self.blocks if isinstance(block, Rows | Spreadsheet))
+
+    @property
     def buttons(self) -> list[Button]:
         found: list[Button] = []
         for block in self.blocks:

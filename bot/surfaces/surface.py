@@ -9,12 +9,15 @@ from typing import TYPE_CHECKING, Protocol
 from bot.runs.outbox import Outbox
 from bot.runs.replies import Reply
 from bot.surfaces.inbound import Inbound, SharedFile, UserEvent
+from planner.pacing import aside
 from planner.text import Language
 from skills import Person
 from skills.core.storage.database import Row
 
 if TYPE_CHECKING:
     from aiohttp.web import RouteDef
+
+_CHARACTERS_IN_A_ROW = 100
 
 
 @dataclass(frozen=True)
@@ -64,6 +67,10 @@ class Outgoing:
     @cached_property
     def reply(self) -> Reply:
         return Reply(**self.row.reply)
+
+    async def read(self) -> None:
+        """Call it before using `reply`, which takes a while to make if it has a long table."""
+        await aside(self.row.size // _CHARACTERS_IN_A_ROW, lambda: self.reply)
 
     async def leave_behind(self, stamp: str) -> None:
         """Its words are to be posted anew. The post that they would have replaced is tidied when the chat allows."""

@@ -44,10 +44,9 @@ async def shutdown(
     giving_way = [cut async for person in paced(everyone) for cut in _giving_way(at, booked[person.id], period)]
     await cancelling.withdraw(approvers, persons, giving_way, tr("A shutdown takes its place."))
 
-    accounts = await store.accounts(at, everyone, period.start)
     leaves = []
     overdrawn: defaultdict[Text, list[Person]] = defaultdict(list)
-    async for account in paced(accounts.values()):
+    async for account in store.each_account(at, everyone, period.start):
         theirs = _free_days(at, calendar, account, Wish(account.person, period, type, reason or "company shutdown"))
         shortfall = account.overdrawn_by(theirs)
         if shortfall:

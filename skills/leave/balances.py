@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import Annotated
 
 from planner import PRIVATE, Refuse, Results, Text, as_table
-from planner.pacing import aside, paced
+from planner.pacing import aside, in_lists, paced
 from planner.text import MODEL, lines, listing, tr, tr_plural
 from skills.core.arguments.types import ME, Who
 from skills.core.days import describe_days
@@ -64,11 +64,16 @@ async def balances(people: Who, at: Workplace, year: int | None = None, type: Ty
     """The leave balances of a team or everyone. `left` is after pending requests, and `taken` is all approved."""
     type = type_named(at, type)
     sight = await Sight.load(at, people, only_annual=type == ANNUAL)
-    standings = [one async for one in paced(await _standings(at, sight.people, year)) if _has(one, type)]
-    found = [_balance(sight, standing, type, in_full=False) async for standing in paced(standings)]
+    found = []
+    year_names = set()
+    for persons in in_lists(sight.people, store.ACCOUNTS_AT_A_TIME):
+        async for standing in paced(await _standings(at, persons, year)):
+            if _has(standing, type):
+                found.append(_balance(sight, standing, type, in_full=False))
+                year_names.add(standing.year_name)
     if not found:
         return Results([], tr("None of them has {type} leave.", type=type_name(type)), caveat=sight.caveat)
-    years = listing(sorted({standing.year_name async for standing in paced(standings)}), "or")
+    years = listing(sorted(year_names), "or")
     heading = tr("Balances of {type} leave for {year}:", type=type_name(type), year=years)
     return Results(found, lines([heading, await aside(len(found), as_table, found)]), caveat=sight.caveat)
 

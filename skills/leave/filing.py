@@ -96,11 +96,11 @@ async def _check(
     persons = [wish.person for wish in wishes]
     earliest = min(period.start for period in periods)
     latest = max(period.end for period in periods)
-    accounts = await store.accounts(at, persons, min(earliest, at.today))
+    accounts = store.each_account(at, persons, min(earliest, at.today))
     cover = await load_cover(at, persons, earliest - REACH, latest + 2 * REACH)
     checked = _CheckedWishes()
-    async for wish in paced(wishes):
-        proposal, is_agreed = _propose(approvers, calendar, wish, accounts[wish.person.id], cover, is_correction)
+    for wish in wishes:
+        proposal, is_agreed = _propose(approvers, calendar, wish, await anext(accounts), cover, is_correction)
         violation = first_violation(proposal)
         if isinstance(violation, RequestViolation):
             raise stop_for(at, violation)

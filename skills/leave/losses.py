@@ -7,7 +7,7 @@ from decimal import Decimal
 from pydantic import Field
 
 from planner import Result, Results, Text, as_table
-from planner.pacing import aside, paced
+from planner.pacing import aside
 from planner.text import MODEL, Cell, lines, tr
 from skills.core.arguments.types import Who
 from skills.core.days import describe_days
@@ -37,9 +37,9 @@ class Loss(Result):
 async def expiring(at: Workplace, people: Who | None = None) -> list[Loss]:
     """Who will lose unused days: those over the carry-over cap at year end, and carried days that expire."""
     sight = await Sight.load(at, people, only_annual=True)
-    accounts = await store.accounts(at, [person for person in sight.people if not person.has_left(at.now)], at.today)
+    staying = [person for person in sight.people if not person.has_left(at.now)]
     losses = []
-    async for account in paced(accounts.values()):
+    async for account in store.each_account(at, staying, at.today):
         person = account.person
         for days, last_day in _at_risk(account, at.today):
             amount = account.years.policy_on(last_day).measure.describe(days)

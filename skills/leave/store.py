@@ -1,7 +1,7 @@
 """Reading and writing bookings and accounts, for many people at a time."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import AsyncIterator, Collection, Iterable, Sequence
 from dataclasses import fields, replace
 from datetime import date
 from typing import NamedTuple
@@ -19,6 +19,7 @@ from skills.leave.tables import adjustments, bookings, decisions
 
 _COLUMNS = [bookings.c[field.name] for field in fields(Leave)]
 _PEOPLE_AT_A_TIME = 100
+ACCOUNTS_AT_A_TIME = 100
 _ADDED_AT_A_TIME = 500
 IN_ORDER = (bookings.c.start, bookings.c.part, bookings.c.id)
 _ALL = sa.select(*_COLUMNS).order_by(*IN_ORDER)
@@ -156,6 +157,14 @@ async def accounts(at: Workplace, persons: Collection[Person], since: date) -> d
         claims = [leave for leave in booked[person_id] if leave.claimed]
         found[person_id] = Account(theirs, adjusted[person_id], leaves, claims)
     return found
+
+
+async def each_account(at: Workplace, persons: Collection[Person], since: date) -> AsyncIterator[Account]:
+    """In the people's order, and with few in memory at a time."""
+    for some in in_lists(persons, ACCOUNTS_AT_A_TIME):
+        found = await accounts(at, some, since)
+        async for person in paced(some):
+            yield found[person.id]
 
 
 async def account(at: Workplace, person: Person, since: date) -> Account:

@@ -26,7 +26,6 @@ from skills.leave.periods import read_lookup_period
 from skills.leave.sight import Sight
 from skills.leave.wording import day_count
 
-_PEOPLE_AT_A_TIME = 100
 Grouping = Literal["person", "team", "type", "month"]
 
 
@@ -74,7 +73,7 @@ async def report(
     last = max((period.end for period in periods.values()), default=at.today)
 
     tally = await aside(len(periods), _Tally, at, sight, by, list(periods))
-    for persons in in_lists(periods, _PEOPLE_AT_A_TIME):
+    for persons in in_lists(periods, store.ACCOUNTS_AT_A_TIME):
         booked = await store.leaves_of(at, persons, first, last, ["approved"])
         async for person in paced(persons):
             for leave in booked[person.id]:

@@ -14,6 +14,8 @@ from typing import Any, TypeVar
 
 import sqlalchemy as sa
 
+from planner.pacing import aside
+
 T = TypeVar("T")
 
 PATIENCE_SECONDS = 30
@@ -53,6 +55,7 @@ class SqliteConnection:
     def __init__(self, connection: sa.Connection) -> None:
         self._connection = connection
         self._calls = 0
+        self._changes: int = connection.connection.total_changes
 
     @property
     def info(self) -> dict[Any, Any]:
@@ -78,7 +81,10 @@ class SqliteConnection:
             await asyncio.sleep(min(0.001 + waited / 10, 0.05))
 
     async def commit(self) -> None:
-        await self.run_sync(sa.Connection.commit)
+        """A large one also moves the log into the database, which takes a while."""
+        changes_before = self._changes
+        self._changes = self._connection.connection.total_changes
+        await aside(self._changes - changes_before, self._connection.commit)
 
     async def rollback(self) -> None:
         self._connection.rollback()

@@ -14,8 +14,6 @@ from skills.files.problems import BadFile
 from skills.leave import store
 from skills.leave.domain.account import Account
 
-_PEOPLE_AT_A_TIME = 50
-
 
 async def export_balances(at: Workplace, year: int | None = None, on: date | None = None, type: str = ANNUAL) -> str:
     export = await balances_table(at, year, on, type)
@@ -40,7 +38,7 @@ async def balances_table(at: Workplace, year: int | None = None, on: date | None
     extra = [] if balance == ANNUAL else [balance]
 
     async def rows() -> AsyncGenerator[list[list[Cell]], None]:
-        async for persons in paced(in_lists(days, _PEOPLE_AT_A_TIME)):
+        async for persons in paced(in_lists(days, store.ACCOUNTS_AT_A_TIME)):
             accounts = await store.accounts(at, persons, min(days[person] for person in persons))
             yield [[*_balance_row(accounts[person.id], days[person], balance), *extra] for person in persons]
 

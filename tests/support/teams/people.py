@@ -186,7 +186,7 @@ class Teams(Connector):
     async def until(self, check, timeout=10):
         async with asyncio.timeout(timeout):
             while not check():  # noqa: ASYNC110
-                await asyncio.sleep(0.02)
+                await asyncio.sleep(0.005)
         return check()
 
     async def seen(self, where, text, after=None, timeout=10):
