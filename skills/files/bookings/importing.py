@@ -55,7 +55,11 @@ async def import_leave(
 
     def read() -> tuple[ImportTable, PackedRows]:
         table, rows = open_table(sheet, LAYOUT, ["email", "start", "end"], changes, options)
-        return table, PackedRows(table, rows, RowOwners(table, everyone, skip_unknown))
+        # Unreadable cells end the reading by themselves. Unknown people are named together with all else.
+        of_people = table.part([])
+        packed = PackedRows(table, rows, RowOwners(of_people, everyone, skip_unknown))
+        table.take_problems(of_people)
+        return table, packed
 
     table, packed = await asyncio.to_thread(read)
     async with at.transaction():

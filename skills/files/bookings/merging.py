@@ -48,7 +48,10 @@ def merge_bookings(
     writes = BookingWrites()
     matches, unmatched = _match(bookings, stored)
     merged = [_SourcedBooking(leave, None) for leave in unmatched]
+    standing = {_identity(leave) for leave in unmatched if leave.status in LIVE}
     for index, booking in enumerate(bookings):
+        if index in matches and booking.leave.status not in LIVE and _identity(booking.leave) in standing:
+            table.changes.warnings.add_later(wording.booked_again, booking.row.number, person, booking.leave)
         if index in matches:
             leave = _update(table, person, booking, matches[index], writes)
         elif _was_split(booking.leave, unmatched):

@@ -49,6 +49,13 @@ def already_split(number: int, person: Person, leave: Leave) -> Text:
     return tr("Row {row}: {person}, {booking}, is already here in parts", **_naming(number, person, leave))
 
 
+def booked_again(number: int, person: Person, leave: Leave) -> Text:
+    return tr(
+        "Row {row}: {person}, {booking}, has been booked again here, and that booking stays. Cancel it in chat.",
+        **_naming(number, person, leave),
+    )
+
+
 def status_stays(number: int, person: Person, leave: Leave) -> Text:
     return tr(
         "Row {row}: {person}, {booking}, is {status} here, and stays so",

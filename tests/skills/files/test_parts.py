@@ -34,3 +34,16 @@ async def test_lines_that_will_not_be_shown_are_only_counted(company):
     changes = await company.load(import_leave, HEADER + "\n".join(rows), most_lines=1)
     assert "3 added" in changes.summary
     assert "... and 2 more" in changes.text(1)
+
+
+async def test_unknown_people_and_bad_dates_are_named_together(company):
+    rows = ["nobody@example.com,2027-07-06,2027-07-06", f"{LIAM},TBC,2027-07-06"]
+    problems = await company.refused(import_leave, HEADER + "\n".join(rows))
+    assert "Row 2" in problems
+    assert "Row 3" in problems
+
+
+async def test_a_cancelled_row_says_that_a_later_booking_of_its_days_stays(company):
+    cancelled = f"email,start,end,status\n{LIAM},2027-07-06,2027-07-06,cancelled"
+    await company.load(import_leave, f"{cancelled}\n{LIAM},2027-07-06,2027-07-06,approved")
+    assert "has been booked again here" in str(await company.load(import_leave, cancelled))
