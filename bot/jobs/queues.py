@@ -10,7 +10,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
-from itertools import takewhile
 from typing import Any, Literal, NamedTuple
 
 import sqlalchemy as sa
@@ -71,20 +70,19 @@ class _Worker:
     def wake_for_waiting(self) -> None:
         """Those that another replica has taken are forgotten in time."""
         long_ago = asyncio.get_running_loop().time() - _WAITING_REMEMBERED
-        for id, _ in list(takewhile(lambda item: item[1][1] < long_ago, self.waiting.items())):
-            del self.waiting[id]
+        self.waiting = {id: (queue, stored) for id, (queue, stored) in self.waiting.items() if stored >= long_ago}
         for queue in {queue for queue, _ in self.waiting.values()}:
             self.wake(queue)
 
     def wake(self, queue: Queue) -> None:
         """Have DBOS look at the queue before its next poll."""
         loop = asyncio.get_running_loop()
-        soonest = loop.time()
+        now = loop.time()
         latest = self.latest_wakes.get(queue, 0)
-        if latest > soonest:
+        if latest > now:
             return
         rush = min(len(self.running) / _JOBS_IN_A_RUSH, 1)
-        self.latest_wakes[queue] = max(soonest, latest + rush * _SECONDS_BETWEEN_WAKES[queue])
+        self.latest_wakes[queue] = max(now, latest + rush * _SECONDS_BETWEEN_WAKES[queue])
         loop.call_at(self.latest_wakes[queue], self._wake_now, queue)
 
     def _wake_now(self, queue: Queue) -> None:

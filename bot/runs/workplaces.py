@@ -13,15 +13,14 @@ from bot.runs.policies import CurrentPolicies
 from planner.models.usage import Meter
 from planner.text import Language
 from skills import Person
-from skills.core.people.roster import Roster
+from skills.core.people.roster import STILL_HERE, Roster
 from skills.core.people.tables import people
 from skills.core.settings import SkillTables
 from skills.core.storage.database import Database
 from skills.core.workplace import OPERATOR, Follower
 from skills.mcp import Servers
 
-_IS_STILL_HERE = people.c.end_date.is_(None) | (people.c.end_date >= sa.bindparam("today"))
-_ANY_REPORT = sa.select(people.c.id).where(people.c.manager_id == sa.bindparam("manager"), _IS_STILL_HERE).limit(1)
+_ANY_REPORT = sa.select(people.c.id).where(people.c.manager_id == sa.bindparam("manager"), STILL_HERE).limit(1)
 
 
 @dataclass

@@ -14,6 +14,7 @@ from bot.surfaces.surface import Account
 from planner.signals import Interrupted
 from planner.text import tr
 from skills import Person
+from skills.core.people.roster import STILL_HERE
 from skills.core.people.tables import people
 
 _FRESH = 300
@@ -22,9 +23,7 @@ _PAGE = 1000
 _MOST_LOOK_UPS = 30
 """In a minute. Slack allows 100, which replicas share."""
 _NEWEST = sa.select(sa.func.max(people.c.id))
-_UNLINKED = sa.select(people.c.email).where(
-    people.c.chat_id.is_(None), people.c.end_date.is_(None) | (people.c.end_date >= sa.bindparam("today"))
-)
+_UNLINKED = sa.select(people.c.email).where(people.c.chat_id.is_(None), STILL_HERE)
 _UNLINKED_MANAGERS = (
     sa.select(people.c.email)
     .where(people.c.chat_id.is_(None), people.c.id.in_(sa.select(people.alias().c.manager_id)))

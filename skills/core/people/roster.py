@@ -14,6 +14,7 @@ from skills.core.people.tables import people
 from skills.core.storage.database import Session
 
 IN_HR = people.c.role.in_(["hr", "hr admin"])
+STILL_HERE = people.c.end_date.is_(None) | (people.c.end_date >= sa.bindparam("today"))
 _SMALL_COMPANY = 200
 _IDS_AT_A_TIME = 2000
 _ADDITIONS_LOCK = 0x726F7374
